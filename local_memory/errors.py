@@ -1,0 +1,26 @@
+"""The one exception that callers need to know."""
+
+
+class LocalMemoryError(Exception):
+    """An expected failure: a stable `code` for programs, a sentence and a hint for people."""
+
+    def __init__(self, code: str, message: str, hint: str = "") -> None:
+        super().__init__(code, message, hint)
+        self.code = code
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.hint}".strip()
+
+
+def invalid(message: str, hint: str = "") -> LocalMemoryError:
+    """A value that the caller gave cannot be used. The command line exits 2 for it."""
+    return LocalMemoryError("usage", message, hint)
+
+
+def from_os_error(error: OSError) -> LocalMemoryError:
+    """Word a refusal by the operating system."""
+    cause = error.strerror or str(error)
+    message = f"Cannot use {error.filename}: {cause}." if error.filename else f"{cause}."
+    return LocalMemoryError("io", message, "Check the path, its permissions and the free disk space.")

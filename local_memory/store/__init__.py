@@ -1,0 +1,1 @@
+"""The stores on disk: where they are, what is in them, and how they change."""
