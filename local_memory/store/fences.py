@@ -1,0 +1,16 @@
+"""Follows Markdown code fences line by line, for scanners that cannot afford a full parse."""
+
+import re
+
+_FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(`{3,}|~{3,})(.*)")
+
+
+def after(fence: str, line: str) -> str:
+    """The fence that is open after `line` (empty for none), given the one that was open before it."""
+    match = _FENCE.match(line)
+    if not match:
+        return fence
+    run, rest = match.groups()
+    if fence:
+        return "" if run.startswith(fence) and not rest.strip() else fence
+    return "" if run[0] == "`" and "`" in rest else run

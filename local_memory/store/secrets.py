@@ -1,0 +1,194 @@
+"""Finds credentials in text, so that they are refused in the team store and masked in the journal.
+
+A pattern is compiled only when the text holds one of its clues, which keeps ordinary text cheap. Each
+either consumes what it reads or is bounded, which keeps the time linear.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from local_memory.store.waivers import waived
+
+
+class Secret(NamedTuple):
+    """Where a secret is. It never holds the secret, so it is safe to print."""
+
+    kind: str
+    line: int
+    start: int
+    end: int
+
+
+_Span = tuple[int, int, str]
+
+# Kind, lower-case clues, the fixed prefix and the random part.
+_TOKENS = (
+    ("Anthropic key", ("sk-ant-",), r"sk-ant-(?:[a-z]{2,8}\d\d-)?", r"[\w-]{20,}"),
+    ("OpenAI key", ("sk-",), r"sk-(?:proj|svcacct|admin|service|None)-", r"[\w-]{20,}"),
+    ("OpenAI key", ("sk-",), r"sk-", r"[A-Za-z0-9]{32,}"),
+    ("AWS key", ("akia", "asia", "abia", "acca"), r"(?:AKIA|ASIA|ABIA|ACCA)", r"[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    ("AWS key", ("absk", "bedrock-api-key-"), r"(?:ABSK|bedrock-api-key-)", r"[A-Za-z0-9+/]{60,}={0,2}"),
+    ("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_", r"\w{30,}(?:\.[\w-]{10,})*"),
+    ("GitHub token", ("github_pat_",), r"github_pat_", r"\w{22,}"),
+    (
+        "GitLab token",
+        ("pat-", "gldt-", "glrt", "cbt-", "ptt-", "glft-", "imt-", "glagent-", "oas-", "oat-", "fct-", "wt-"),
+        r"gl(?:pat|dt|rtr?|cbt|ptt|ft|imt|agent|oas|soat|ffct|wt)-",
+        r"[\w-]{20,}(?:\.[0-9a-z]{2,})*",
+    ),
+    ("GitLab token", ("gr1348941",), r"GR1348941", r"[\w-]{20,}"),
+    ("Slack token", ("xox", "xapp-", "xwfp-"), r"(?:(?:xoxe\.)?xox[abceoprs]|xapp|xwfp)-", r"[\w-]{18,}"),
+    ("Slack webhook", ("hooks.slack",), r"hooks\.slack\.com/(?:services|workflows|triggers)/", r"[\w/]{30,}"),
+    ("Stripe key", ("k_live_", "k_test_", "k_org_"), r"[sr]k_(?:org_)?(?:live|test|org)_", r"[^\W_]{16,}"),
+    ("Stripe key", ("whsec_",), r"whsec_", r"[A-Za-z0-9+/]{24,}={0,2}"),
+    ("Google key", ("aiza",), r"AIza", r"[\w-]{35,}"),
+    ("Google key", ("gocspx-",), r"GOCSPX-", r"[\w-]{24,}"),
+    ("Google key", ("ya29.", "1//0", "aq.a"), r"(?:ya29\.(?:[a-z]\.)?|1//0|AQ\.A)", r"[\w-]{40,}"),
+    ("npm token", ("npm_",), r"npm_", r"[A-Za-z0-9]{36,}"),
+    ("PyPI token", ("pypi-age",), r"pypi-AgE", r"[\w-]{50,}"),
+    ("Hugging Face token", ("hf_",), r"hf_", r"[A-Za-z0-9]{34,}"),
+    ("JWT", ("eyj",), r"(?<![_-])eyJ", r"[\w-]{8,}+\.ey[\w-]{6,}+\.[\w-]{10,}"),
+    ("access token", ("bearer ",), r"[Bb]earer ", r"(?=[\w.~+/-]{0,40}\d)[\w.~+/-]{24,}={0,2}"),
+    ("access token", ("authorization",), r"(?i:authorization: {0,2}(?:basic|token) )", r"[\w+/]{20,}={0,2}"),
+)
+
+# A key may also follow an escaped line end in JSON, or `%3D` in a URL.
+_BOUNDARY = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%3D))"
+_KEY_BLOCK = (
+    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?:[\s>\"',]|\\[nr]|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}){0,200}+"
+    r"([A-Za-z0-9+/=]{16,}+)(?:(?:[\s>\"',]|\\[nr]){1,40}+[A-Za-z0-9+/=]{16,}+)*+"
+    r"(?:[^-]{0,100}+-----END [A-Z0-9 ]{0,40}-----)?"
+)
+_URL = r"://([^\s:/@]{0,100}+):([^\s/]{1,200})@[\w\[$<{]"
+_CREDENTIAL_CLUES = ("pass", "pwd", "secret", "token", "key")
+_ASSIGNMENT = (
+    r"(?i)(?:(?P<password>pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|;pwd)|secret(?:_key_base)?|token"
+    r"|(?:api|access|secret|private|auth|signing|encryption|account)[ _-]?key)"
+    r"[\"'`*\]]{0,3}(?P<sign>[ \t]{0,20}(?::=|=>|[:=])| is )\*{0,2}[ \t]{0,20}"
+    r"(?:(?P<quote>[\"'`])(?P<quoted>[^\n\"'`]{1,2000}+)(?P=quote)|(?P<bare>[^\s\"'`]++))"
+)
+_PLACEHOLDER = (
+    r"(?i)example|placeholder|redacted|change_?-?(?:me|it|this)|replace_?-?(?:me|with|this)|x{6}|0{12}"
+    r"|\*{3}|\.{3}|…|•|(?<![a-z0-9])(?:your|dummy|fake|sample|todo|x{3,})(?![a-z0-9])|^your"
+)
+# A variable, a template, a call, a path or a URL: it only says where the secret is.
+_REFERENCE = (
+    r"\$[{(]|\$[A-Za-z_:]+$|\$[A-Z_][A-Z0-9_]*$|[<{\[(]|%[(\w]\w*[%)]|[#!]?\{|[~.]{0,2}/[\w.-]+/|[~.]{1,2}/"
+    r"|[a-z]+://|arn:|[A-Za-z_][\w.:]*[(\[<]|[A-Za-z_]+(?:\??\.[A-Za-z_]+\d{0,2})+!?$|[A-Z]+(?:_[A-Z0-9]+)+$"
+)
+_STAND_IN = (
+    r"(?i)(?:(?:my|the|a|some|db|app|dev|test|local|user|new|old)[_-]?)?"
+    r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|postgres|mysql|redis|root|admin|guest|test|dev|bar"
+    r"|string|none|null|true|false|undefined|required|optional|1password)"
+)
+
+
+def find(text: str) -> list[Secret]:
+    """The secrets in `text`, in order, but for those on a line that waives the `secret` rule."""
+    spans = _spans(text)
+    if not spans:
+        return []
+    waivers = {n for n, line in enumerate(text.split("\n"), 1) if waived(line, "secret")}
+    found, line, counted = [], 1, 0
+    for start, end, kind in spans:
+        line += text.count("\n", counted, start)
+        counted = start
+        if line not in waivers:
+            found.append(Secret(kind, line, start, end))
+    return found
+
+
+def mask(text: str) -> str:
+    """`text` with every secret replaced by its kind. Waivers do not count: nobody reviews a journal."""
+    parts, kept = [], 0
+    for start, end, kind in _spans(text):
+        parts += [text[kept:start], f"[redacted {kind}]"]
+        kept = end
+    return "".join(parts) + text[kept:]
+
+
+def _spans(text: str) -> list[_Span]:
+    """Overlapping findings are joined, under the kind of the most specific rule."""
+    lower = text.lower()
+    found = [*_key_blocks(text), *_tokens(text, lower), *_url_passwords(text), *_assignments(text, lower)]
+    joined: list[tuple[int, int, int]] = []
+    for start, end, rank in sorted((start, end, rank) for rank, (start, end, _) in enumerate(found)):
+        if joined and start < joined[-1][1]:
+            first, last, best = joined.pop()
+            start, end, rank = first, max(last, end), min(best, rank)
+        joined.append((start, end, rank))
+    return [(start, end, found[rank][2]) for start, end, rank in joined]
+
+
+def _key_blocks(text: str) -> Iterator[_Span]:
+    if "PRIVATE KEY" in text:
+        for match in re.finditer(_KEY_BLOCK, text):
+            if not re.fullmatch("[xX]+", match[1]):
+                yield *match.span(), "private key"
+
+
+def _tokens(text: str, lower: str) -> Iterator[_Span]:
+    for kind, clues, prefix, random in _TOKENS:
+        if any(clue in lower for clue in clues):
+            for match in re.finditer(f"{_BOUNDARY}{prefix}({random})", text, re.ASCII):
+                if not re.search(_PLACEHOLDER, match[1]) and not _is_words(match[1]):
+                    yield *match.span(), kind
+
+
+def _url_passwords(text: str) -> Iterator[_Span]:
+    if "://" in text and "@" in text:
+        for match in re.finditer(_URL, text):
+            if match[1] != match[2] and not _stands_in(match[2]):
+                yield *match.span(2), "password in a URL"
+
+
+def _assignments(text: str, lower: str) -> Iterator[_Span]:
+    if not any(clue in lower for clue in _CREDENTIAL_CLUES):
+        return
+    for match in re.finditer(_ASSIGNMENT, text):
+        value = match["quoted"] or match["bare"].rstrip(".,;:)*")
+        if len(value) < 6 or _stands_in(value):
+            continue
+        if match["password"]:
+            # After `password:` in prose comes any word; in quotes or in `PASSWORD=x` it is the password.
+            literal = match["quote"] in ('"', "'") or (match["sign"] == "=" and value.isalnum())
+            secret = (literal and " " not in value) or _looks_chosen(value)
+        else:
+            secret = _looks_random(value)
+        if secret:
+            start = match.start("quoted" if match["quoted"] else "bare")
+            yield start, start + len(value), "password" if match["password"] else "credential"
+
+
+def _stands_in(value: str) -> bool:
+    value = value[:200]
+    return bool(
+        re.search(_PLACEHOLDER, value) or re.match(_REFERENCE, value) or re.fullmatch(_STAND_IN, value)
+    )
+
+
+def _is_words(value: str) -> bool:
+    """`rotation-policy-v2` and `API_KEY_HERE` are names, whatever stands before them."""
+    parts = re.split(r"[-_./:]", value)
+    word = r"[a-z]{0,14}\d{0,3}|[A-Z]{1,14}\d{0,3}|[A-Z][a-z]{1,13}|\d{1,4}[a-z]{0,6}|k8s"
+    return len(parts) > 1 and all(re.fullmatch(word, part) for part in parts)
+
+
+def _looks_chosen(value: str) -> bool:
+    """Letters with a digit or a symbol, as people make passwords."""
+    if (
+        " " in value
+        or _is_words(value)
+        or re.fullmatch(r"(?i)(?:argon|sha|pbkdf|base|aes)\d+[a-z]{0,2}", value)
+    ):
+        return False
+    return bool(re.search(r"[A-Za-z]", value) and re.search(r"[\d!@#$%^&]", value)) or _looks_random(value)
+
+
+def _looks_random(value: str) -> bool:
+    if len(value) < 12 or " " in value or not value.isascii() or _is_words(value):
+        return False
+    turns = len(re.findall(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))", value))
+    return turns >= 3 or (turns >= 1 and len(value) >= 16 and bool(re.search(r"\d{3}", value)))
