@@ -1,0 +1,66 @@
+"""What `merge` shows and returns. These names and their JSON keys are public."""
+
+import difflib
+import hashlib
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from local_memory.merging.statements import lines
+
+Kind = Literal["additive", "duplicate", "contradiction", "orphaned-edit"]
+
+SETTLED_CONFIDENCE = 0.9
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the two things that a proposal sets against each other."""
+
+    label: str  # the choice that keeps it: `ours`, `theirs` or a memory's name
+    text: str
+    branch: str = ""
+    author: str = ""
+    commit: str = ""
+    yours: bool = False  # your own work; during a rebase that is git's `theirs`
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """One thing to settle. Its `id` stays the same for as long as the disputed text does."""
+
+    id: str
+    kind: Kind
+    memories: tuple[str, ...]
+    summary: str
+    sides: tuple[Side, Side]
+    effects: dict[str, str]  # what each choice does, in a sentence
+    safe: bool = False
+    blocking: bool = False  # git, or lint, will not go on until it is settled
+
+    @property
+    def choices(self) -> list[str]:
+        return list(self.effects)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"{side.label} is settled (confidence {side.confidence:g}): overrule it with care."
+            for side in self.sides
+            if self.kind == "contradiction" and (side.confidence or 0) >= SETTLED_CONFIDENCE
+        ]
+
+    @property
+    def diff(self) -> str:
+        one, other = self.sides
+        old, new = (lines(side.text.rstrip("\n") + "\n") if side.text else [] for side in self.sides)
+        return "".join(difflib.unified_diff(old, new, one.label, other.label))
+
+    def to_json(self) -> dict[str, Any]:
+        return {**asdict(self), "choices": self.choices, "warnings": self.warnings, "diff": self.diff}
+
+
+def short_hash(*parts: str) -> str:
+    """Seven characters that name `parts`. They start with a letter, so that YAML never reads a number."""
+    digest = hashlib.sha256("\0".join(parts).encode("utf-8", "replace")).hexdigest()
+    return "abcd"[int(digest[0], 16) % 4] + digest[1:7]
