@@ -1,0 +1,1 @@
+"""Finding memories that say the same thing, or opposite things, without a model."""

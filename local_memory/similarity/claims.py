@@ -1,0 +1,166 @@
+"""Reading a sentence as a claim: what it is about, what it affirms or denies, and its numbers."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from local_memory.similarity import lexicon, quantities, tokens
+from local_memory.similarity.lexicon import has
+from local_memory.similarity.quantities import Quantity
+from local_memory.similarity.tokens import Token
+
+LIGHT, VERB, THING = 0.2, 0.7, 1.0
+_LONGEST = 600  # characters; what runs on past this is no single statement
+_BREAKS = frozenset([";", "—", "–", " - ", "；", "。", "but", "mais", "aber", "pero"])
+
+
+class Word(NamedTuple):
+    term: str
+    text: str
+    weight: float
+    name: bool
+    negated: bool
+    rejected: bool  # the "npm" of "pnpm, not npm"
+    subject: bool  # stands before the first verb
+    lead: str  # the preposition, "is" or "if" that opens its phrase
+    verb: str  # the last verb before it
+    side: int  # -1 happens first, 1 happens second, 0 no order is given
+
+
+class Claim(NamedTuple):
+    text: str
+    words: tuple[Word, ...]
+    numbers: tuple[Quantity, ...]
+    terms: dict[str, Word]
+    mentions: frozenset[str]  # its terms, with those of its asides and inside its identifiers
+
+
+@dataclass
+class _Reader:
+    """The state of one pass over a sentence."""
+
+    words: list[Word] = field(default_factory=list)
+    numbers: list[Quantity] = field(default_factory=list)
+    mentions: set[str] = field(default_factory=set)
+    clause: int = 0  # where the present clause starts in `words`
+    negated: bool = False
+    rejecting: bool = False
+    in_subject: bool = True
+    aside: str = ""  # what ends the aside that we are in
+    lead: str = ""
+    verb: str = ""
+    side: int = 0
+
+    def end_clause(self) -> None:
+        if self.negated:
+            self.words[self.clause :] = [
+                word._replace(negated=not word.rejected, rejected=False) for word in self.words[self.clause :]
+            ]
+        self.clause, self.negated, self.rejecting, self.lead, self.side = len(self.words), False, False, "", 0
+
+    def add(self, token: Token) -> None:
+        term = token.term
+        self.mentions.add(term)
+        if token.name:
+            self.mentions.update(tokens.parts(token.text))
+        if self.aside:
+            return
+        verb = not token.code and (has("verb", term) or has("light-verb", term))
+        light = not token.code and (has("light", term) or has("light-verb", term))
+        if verb and not token.name:
+            self.in_subject, self.lead = False, "if" if self.lead == "if" else ""
+        weight = LIGHT if light else VERB if verb else THING
+        name = (token.name and not light) or has("rivals", term)
+        place = (self.in_subject, self.lead, self.verb, self.side)
+        self.words.append(Word(term, token.text, weight, name, self.rejecting, self.rejecting, *place))
+        if verb:
+            self.verb = term
+
+    def grammar(self, token: Token, previous: str, following: str) -> bool:
+        """Take in a word that shapes the sentence; false for one that carries its content."""
+        word, term = token.folded, token.term
+        if word in _BREAKS:
+            self.end_clause()
+            self.aside = ""
+        elif word in ("(", ")"):
+            self.aside = ")" if word == "(" else "" if self.aside == ")" else self.aside
+        elif word in (",", "，", "、", ":"):
+            if self.negated and (word == ":" or has("light-verb", following) or has("light", following)):
+                self.end_clause()
+            self.rejecting, self.lead = False, "is" if word == ":" else ""
+            self.in_subject &= word != ":"
+        elif has("reason", word) and self.words:
+            self.aside = self.aside or ";"
+        elif self.aside:
+            return has("stop", word) or has("auxiliary", word) or has("negation", term)
+        elif has("contrast", word) or (word == "over" and self.verb in ("prefer", "choose", "pick", "use")):
+            if word == "without" and self.negated:  # "never merge without a review" asks for a review
+                self.negated = False
+            else:
+                self.rejecting = True
+        elif has("negation", term):
+            self._negate(word, previous, following)
+        elif has("earlier", word) or has("later", word):
+            self._order(1 if has("earlier", word) else -1, following)
+        elif has("condition", word):
+            self.lead = "if"
+        elif has("auxiliary", word):
+            self.in_subject, self.lead = False, "is"
+        elif has("preposition", word) or has("toward", word):
+            self.lead = word
+            self.rejecting &= not (self.words and self.words[-1].rejected)
+        else:
+            return has("stop", word)
+        return True
+
+    def _negate(self, word: str, previous: str, following: str) -> None:
+        contrasts = word in ("not", "never", "no", "pas", "nicht", "non") and previous in (",", "and")
+        if contrasts and len(self.words) > self.clause and not self.negated:
+            self.rejecting = True
+        elif previous in ("and", ",", "or") or word in ("nor", "neither"):
+            self.end_clause()
+            self.negated = True
+        elif word != "out_of" or not following[:1].isdigit():
+            self.negated = not self.negated
+
+    def _order(self, side: int, following: str) -> None:
+        if quantities.read(following, "") is None and following not in ("a", "an"):
+            self.words[self.clause :] = [word._replace(side=-side) for word in self.words[self.clause :]]
+            self.side, self.lead = side, ""
+
+
+@lru_cache(maxsize=4096)
+def read(sentence: str) -> Claim:
+    found = tokens.split(sentence[:_LONGEST])
+    folded = ["", *(token.folded for token in found), ""]
+    dated_event = any(has("event", word) for word in folded)
+    reader = _Reader()
+    at = 0
+    while at < len(found):
+        token, previous, following = found[at], folded[at], folded[at + 2]
+        number, taken = quantities.read(token.folded, following) or (None, 1)
+        if number is None:
+            if token.code or not reader.grammar(token, previous, following):
+                reader.add(token)
+        elif _is_label(number, previous, following, dated_event or at == 0, reader.in_subject):
+            reader.add(Token(number.text, token.folded, f"#{number.value}", name=True, code=True))
+        elif not (reader.aside or reader.rejecting):
+            reader.numbers.append(number)
+        at += taken
+    reader.end_clause()
+    terms: dict[str, Word] = {}
+    for word in reader.words:  # a term that is both affirmed and denied counts as affirmed
+        if word.term not in terms or (terms[word.term].negated and not word.negated):
+            terms[word.term] = word
+    return Claim(sentence, tuple(reader.words), tuple(reader.numbers), terms, frozenset(reader.mentions))
+
+
+def _is_label(number: Quantity, previous: str, following: str, event: bool, in_subject: bool) -> bool:
+    """Whether a number names a thing ("phase 2", "the v1 API") rather than measures one."""
+    if number.dimension == "date":
+        return event
+    if number.dimension or not any(map(str.isdigit, number.text)):
+        return False
+    if number.text.startswith("v") and in_subject:
+        return "api" in (previous, following) or not previous or previous == "the"
+    return has("label", lexicon.term(previous)) and (in_subject or previous not in ("status", "http"))

@@ -1,0 +1,134 @@
+"""Whether two texts, or two whole memories, say the same thing or opposite things."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from local_memory.similarity import claims, rules, statements, tokens
+from local_memory.similarity.claims import LIGHT, Claim
+from local_memory.similarity.overlap import Overlap
+from local_memory.similarity.verdicts import UNRELATED, Verdict
+
+_MOST_STATEMENTS = 40  # of one body; this bounds the cost of a pair
+_SAME_TOPIC = 0.5
+_SAME_BODY = 0.8
+_SUBSTANTIAL = 6  # terms; shorter bodies are equal by chance
+
+
+class Text:
+    """A memory as the judge reads it. The body is read only when a comparison needs it."""
+
+    def __init__(self, description: str, body: str = "", name: str = "") -> None:
+        self.description, self.body, self.name = description, body, name
+
+    @cached_property
+    def head(self) -> Claim:
+        return claims.read(self.description)
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return statements.split(self.body)
+
+    @cached_property
+    def details(self) -> list[Claim]:
+        return [claims.read(sentence) for sentence in self.sentences[:_MOST_STATEMENTS]]
+
+    @cached_property
+    def title_terms(self) -> frozenset[str]:
+        return self.head.mentions.union(tokens.parts(self.name))
+
+    @cached_property
+    def body_terms(self) -> frozenset[str]:
+        return frozenset(word.term for claim in self.details for word in claim.words if word.weight > LIGHT)
+
+    @cached_property
+    def around(self) -> frozenset[str]:
+        """What the memory is about. A long body mentions everything, so only its opening counts."""
+        return self.title_terms.union(*(claim.mentions for claim in self.details[:5]))
+
+
+def compare(a: str, b: str) -> Verdict:
+    """Compare two statements or Markdown blocks. A duplicate repeats every sentence of one of them."""
+    if a.split() == b.split():
+        return Verdict("duplicate", 1.0, "the same text") if a.strip() else UNRELATED
+    one, other = Text("", a), Text("", b)
+    if not one.details or not other.details:
+        return UNRELATED
+    openings = (one.details[0], other.details[0])
+    apart = Overlap(*openings, set(), set()).different_subjects()
+    repeats = []
+    for mine, theirs in _related(one.details, other.details):
+        verdict = rules.decide(mine, theirs)
+        if verdict.kind == "duplicate":
+            repeats.append((mine.text, theirs.text, verdict))
+        # After openings about different things, a short "It listens on 80" is about different things too.
+        elif verdict.kind and (not apart or (mine, theirs) == openings or _stand_alone(mine, theirs)):
+            if _both_hold(mine, theirs, one, other):
+                continue
+            return verdict
+    if repeats:
+        from_one, from_other, verdicts = zip(*repeats, strict=True)
+        if set(from_one) >= set(one.sentences) or set(from_other) >= set(other.sentences):
+            weakest: Verdict = min(verdicts, key=lambda verdict: verdict.score)
+            return weakest
+    return UNRELATED
+
+
+def compare_memories(a: Text, b: Text) -> Verdict:
+    """The descriptions decide; the bodies add evidence, and may hold a disagreement of their own."""
+    verdict = rules.decide(a.head, b.head, a.around, b.around)
+    if verdict.kind == "contradiction":
+        return verdict
+    if Overlap(a.head, b.head, a.around, b.around).different_subjects() and verdict.score >= _SAME_TOPIC:
+        return verdict  # one template, filled in for two things: the bodies will differ in the same way
+    if found := _disagreement(a, b, same_topic=verdict.score >= _SAME_TOPIC):
+        return found
+    if verdict.kind:
+        return verdict
+    shared = a.body_terms & b.body_terms
+    if (
+        len(shared) >= _SUBSTANTIAL
+        and (share := len(shared) / len(a.body_terms | b.body_terms)) >= _SAME_BODY
+    ):
+        return Verdict("duplicate", share, "nearly the same body")
+    return verdict
+
+
+def _disagreement(a: Text, b: Text, same_topic: bool) -> Verdict | None:
+    """A sentence of a body leans on its memory's subject, so two are compared only under one topic."""
+    pairs = [*_related([a.head], b.details), *_related(a.details, [b.head])]
+    if same_topic:
+        pairs += _related(a.details, b.details)
+    for mine, theirs in pairs:
+        verdict = rules.decide(mine, theirs, a.title_terms, b.title_terms)
+        if verdict.kind != "contradiction" or verdict.score < 0.75 or _both_hold(mine, theirs, a, b):
+            continue
+        if same_topic or _stand_alone(mine, theirs):
+            return verdict._replace(reason=f"{verdict.reason}: “{_cut(mine.text)}” and “{_cut(theirs.text)}”")
+    return None
+
+
+def _stand_alone(mine: Claim, theirs: Claim) -> bool:
+    """Whether two sentences share enough to name their subject without the text around them."""
+    return sum(word.weight for term, word in mine.terms.items() if term in theirs.terms) > 2.5
+
+
+def _both_hold(mine: Claim, theirs: Claim, a: Text, b: Text) -> bool:
+    """A text that makes both statements itself (two cases, then and now) shows that both can stand."""
+    return any(
+        all(
+            any(rules.decide(claim, own).kind == "duplicate" for own in (text.head, *text.details))
+            for claim in (mine, theirs)
+        )
+        for text in (a, b)
+    )
+
+
+def _related(mine: list[Claim], theirs: list[Claim]) -> Iterator[tuple[Claim, Claim]]:
+    for one in mine:
+        for other in theirs:
+            if 3 * len(one.terms.keys() & other.terms.keys()) >= max(len(one.terms), len(other.terms), 1):
+                yield one, other
+
+
+def _cut(sentence: str) -> str:
+    return sentence if len(sentence) <= 100 else sentence[:99] + "…"

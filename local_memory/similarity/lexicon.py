@@ -1,0 +1,93 @@
+"""What is known about single words: their dictionary form, their class and what they rule out.
+
+The facts are in `words.txt`. Inflections are undone by looking candidates up, rather than by a stemmer,
+because a stemmer's collisions ("general", "generate") would join facts that are not the same.
+"""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+_GROUPS = ("rivals", "opposites", "scopes")
+_classes: dict[str, set[str]] = {}
+_groups: dict[str, dict[str, set[int]]] = {kind: {} for kind in _GROUPS}
+_canonical: dict[str, str] = {}
+
+
+def _load() -> None:
+    with open(os.path.join(os.path.dirname(__file__), "words.txt"), encoding="utf-8") as file:
+        lines = [line.split() for line in file if line.strip() and not line.startswith("#")]
+    for number, (label, *words) in enumerate(lines):
+        kind = label.rstrip(":")
+        for word in words:
+            if kind in ("same", "forms"):
+                _canonical[word] = words[0]
+            else:
+                _canonical.setdefault(word, word)
+            if kind in _GROUPS:
+                _groups[kind].setdefault(word, set()).add(number)
+        _classes.setdefault(kind, set()).update(words)
+
+
+_load()
+PHRASE_STARTS = frozenset(word.split("_")[0] for word in _canonical if "_" in word)
+
+
+def fold(text: str) -> str:
+    """Lower case without the accents of Latin letters."""
+    text = text.casefold()
+    if text.isascii():
+        return text
+    bare = (char for char in unicodedata.normalize("NFKD", text) if not "\u0300" <= char <= "\u036f")
+    return unicodedata.normalize("NFC", "".join(bare))
+
+
+def _uninflected(word: str) -> Iterator[str]:
+    yield word
+    if word.endswith(("ies", "ied")):
+        yield word[:-3] + "y"
+    for suffix in ("s", "es", "ed", "ing"):
+        base = word.removesuffix(suffix)
+        if base != word and len(base) > 1 and not (suffix == "s" and base.endswith("s")):
+            if suffix in ("ed", "ing"):
+                yield base + "e"
+                if base[-1] == base[-2]:
+                    yield base[:-1]
+            yield base
+
+
+def known(word: str) -> str | None:
+    """The word that stands for this folded word or phrase, if the lexicon has it."""
+    for form in _uninflected(word):
+        if form in _canonical and (form == word or form not in _classes["stop"]):
+            return _canonical[form]
+    return None
+
+
+@lru_cache(maxsize=65536)
+def term(word: str) -> str:
+    """One spelling for all the forms and synonyms of a folded word."""
+    if found := known(word):
+        return found
+    if len(word) < 4 or not word.isalpha():
+        return word
+    for suffix, ending in (("ies", "y"), ("ied", "y"), ("ss", "ss"), ("us", "us"), ("s", "")):
+        if word.endswith(suffix):
+            word = word.removesuffix(suffix) + ending
+            break
+    for suffix in ("ation", "ment", "ing", "ion", "ate", "ated", "ed", "ly", "e"):
+        if word.endswith(suffix) and len(word) - len(suffix) > 3:
+            word = word.removesuffix(suffix)
+            break
+    return (word[:-1] if word[-1] == word[-2] else word).replace("iz", "is").replace("our", "or")
+
+
+def has(kind: str, word: str) -> bool:
+    return word in _classes[kind]
+
+
+def grouped(kind: str, one: str, other: str) -> bool:
+    """Whether two different terms stand on one line of rivals, opposites or scopes."""
+    lines = _groups[kind]
+    return one != other and one in lines and other in lines and not lines[one].isdisjoint(lines[other])

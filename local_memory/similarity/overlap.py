@@ -1,0 +1,113 @@
+"""What two claims share, what each has alone, and whether that makes them claims about different things."""
+
+from collections.abc import Iterator, Set
+
+from local_memory.similarity.claims import LIGHT, THING, Claim, Word
+from local_memory.similarity.lexicon import grouped, has
+
+
+class Overlap:
+    """`around_a` holds the terms of the text around `a`: a word of `b` that is found there is not news."""
+
+    def __init__(self, a: Claim, b: Claim, around_a: Set[str], around_b: Set[str]) -> None:
+        self.a, self.b = a, b
+        self.shared = [word for term, word in a.terms.items() if term in b.terms]
+        self.only_a, self.only_b = _alone(a, b), _alone(b, a)
+        self.news_a = [word for word in self.only_a if not _covered(word, b, around_b)]
+        self.news_b = [word for word in self.only_b if not _covered(word, a, around_a)]
+        self.common = sum(word.weight for word in self.shared)
+
+    def score(self, explained: Set[str] = frozenset(), bonus: float = 0.0) -> float:
+        """The share of weight in common, leaving out the terms that are the disagreement itself."""
+        both, apart = self.common + bonus, 0.0
+        for alone, news in ((self.only_a, self.news_a), (self.only_b, self.news_b)):
+            for word in alone:
+                if word.term in explained:
+                    continue
+                if word in news:
+                    apart += word.weight / 2
+                else:
+                    both += word.weight / 4
+                    apart += word.weight / 8
+        return both / (both + apart) if both else 0.0
+
+    def swaps(self) -> Iterator[tuple[Word, Word]]:
+        """Pairs of words that fill the same place in the two claims."""
+        for one in _solid(self.only_a):
+            for other in _solid(self.only_b):
+                kin = any(grouped(kind, one.term, other.term) for kind in ("rivals", "opposites", "scopes"))
+                places = self._neighbours(self.a, one), self._neighbours(self.b, other)
+                if kin or places[0] == places[1] or (_same_place(*places) and one.weight == other.weight):
+                    yield one, other
+
+    def different_subjects(self, explained: Set[str] = frozenset()) -> bool:
+        news_a, news_b = (
+            [word for word in _solid(news) if word.term not in explained]
+            for news in (self.news_a, self.news_b)
+        )
+        for one, other in self.swaps():
+            if one.term in explained or other.term in explained:
+                continue
+            twins = self._neighbours(self.a, one) == self._neighbours(self.b, other)
+            fresh = (one in news_a) + (other in news_b)
+            if grouped("scopes", one.term, other.term) or fresh == 2 or (one.name and other.name):
+                return True
+            if twins and one.weight == other.weight == THING and (fresh or self._otherwise_equal(explained)):
+                return True
+        return any(
+            all(any(test(word) for word in news) for news in (news_a, news_b))
+            for test in (
+                lambda word: word.name,
+                lambda word: word.subject,
+                lambda word: word.lead in ("for", "if"),
+            )
+        )
+
+    def narrowed(self, explained: Set[str] = frozenset()) -> bool:
+        """Whether one claim is about a special case of the other, where another answer may hold."""
+        for claim, news in ((self.a, self.news_a), (self.b, self.news_b)):
+            for word in _solid(news):
+                if word.term in explained or word.term == "limit":
+                    continue
+                if has("scopes", word.term) or word.lead == "if" or word.term.startswith("#"):
+                    return True
+                if word.weight == THING and (word.lead == "for" or self._qualifies(claim, word)):
+                    return True
+        return False
+
+    def _qualifies(self, claim: Claim, word: Word) -> bool:
+        after = claim.words[claim.words.index(word) + 1 :]
+        return word.subject and any(
+            each.subject and each.term in self.b.terms.keys() & self.a.terms for each in after
+        )
+
+    def _otherwise_equal(self, explained: Set[str]) -> bool:
+        return sum(word.term not in explained for word in _solid(self.only_a + self.only_b)) == 2
+
+    def _neighbours(self, claim: Claim, word: Word) -> tuple[str, str]:
+        """The nearest shared terms on each side; empty at an end of the sentence."""
+        at = claim.words.index(word)
+        shared = [
+            (place, each.term)
+            for place, each in enumerate(claim.words)
+            if each.term in self.a.terms and each.term in self.b.terms
+        ]
+        before = [term for place, term in shared if place < at]
+        after = [term for place, term in shared if place > at]
+        return (before[-1] if before else "", after[0] if after else "")
+
+
+def _alone(claim: Claim, other: Claim) -> list[Word]:
+    return [word for term, word in claim.terms.items() if term not in other.terms and not word.rejected]
+
+
+def _covered(word: Word, other: Claim, around: Set[str]) -> bool:
+    return word.term in other.mentions or word.term in around
+
+
+def _solid(words: list[Word]) -> list[Word]:
+    return [word for word in words if word.weight > LIGHT]
+
+
+def _same_place(one: tuple[str, str], other: tuple[str, str]) -> bool:
+    return any(mine and mine == theirs for mine, theirs in zip(one, other, strict=True))

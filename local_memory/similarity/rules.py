@@ -1,0 +1,175 @@
+"""When two claims agree, and when they cannot both be true.
+
+Each rule names one difference and the terms that it explains. It counts only if the rest of the two claims is
+about the same thing: a false alarm costs a person's attention, so doubt means silence.
+"""
+
+from collections.abc import Iterator, Set
+from typing import NamedTuple
+
+from local_memory.similarity.claims import LIGHT, THING, Claim, Word
+from local_memory.similarity.lexicon import grouped, has
+from local_memory.similarity.overlap import Overlap
+from local_memory.similarity.quantities import Quantity
+from local_memory.similarity.verdicts import UNRELATED, Verdict
+
+SAME_FACT = 0.68
+SAME_SUBJECT = 0.62
+_SAME_PREDICATE = 0.74  # a denial contradicts only what it denies, so little else may differ
+_LEAST_IN_COMMON = 0.7
+
+
+class _Difference(NamedTuple):
+    reason: str
+    explained: frozenset[str] = frozenset()
+    needs: float = SAME_SUBJECT
+    bonus: float = 0.0
+
+
+def decide(a: Claim, b: Claim, around_a: Set[str] = frozenset(), around_b: Set[str] = frozenset()) -> Verdict:
+    if a.terms.keys().isdisjoint(b.terms):
+        return UNRELATED
+    overlap = Overlap(a, b, around_a, around_b)
+    differences = list(_differences(overlap))
+    for reason, explained, needs, bonus in differences:
+        score = overlap.score(explained, bonus)
+        if score < needs or overlap.common + bonus < _LEAST_IN_COMMON:
+            continue
+        if not overlap.different_subjects(explained) and not overlap.narrowed(explained):
+            return Verdict("contradiction", score, reason)
+    agreed = sum(any(one.equals(other) for other in b.numbers) for one in a.numbers)
+    score = overlap.score(bonus=agreed)
+    if differences or score < SAME_FACT or overlap.common + agreed < 1.1 or overlap.different_subjects():
+        return Verdict(None, score, "")
+    if _unmatched(a, b) and _unmatched(b, a):
+        return Verdict(None, score, "")
+    return Verdict("duplicate", score, "the same fact in other words" if score < 1 else "the same statement")
+
+
+def _differences(overlap: Overlap) -> Iterator[_Difference]:
+    values = list(_other_values(overlap))
+    flipped = _flipped(overlap)
+    denied = [
+        any(word.negated and not word.rejected for word in claim.words[:1])
+        for claim in (overlap.a, overlap.b)
+    ]
+    numbers = _other_number(overlap.a, overlap.b)
+    if values:
+        # "Never use X" agrees with both "use Y" and "never use Y".
+        explained = frozenset(word.term for pair in values for word in pair)
+        one, other = values[0]
+        if not one.negated and not other.negated:
+            yield _Difference(f"one says {one.text}, the other {other.text}", explained, bonus=0.5)
+        elif one.negated == other.negated or not grouped("opposites", one.term, other.term):
+            yield _Difference("", needs=2)
+    elif numbers:
+        needs = SAME_SUBJECT if denied[0] == denied[1] else 2
+        yield _Difference(f"one says {numbers[0].text}, the other {numbers[1].text}", needs=needs, bonus=0.5)
+    elif flipped:
+        chosen = [word for word in flipped if word.rejected or overlap.b.terms[word.term].rejected]
+        if chosen:
+            instead = frozenset(word.term for word in overlap.only_a + overlap.only_b if word.name)
+            yield _Difference(f"one chooses {chosen[0].text}, the other turns it down", instead)
+        else:
+            both_add = all(
+                any(word.weight > LIGHT for word in news) for news in (overlap.news_a, overlap.news_b)
+            )
+            yield _Difference("one denies what the other states", needs=2 if both_add else _SAME_PREDICATE)
+    elif _reversed(overlap):
+        yield _Difference("they give opposite orders", needs=_SAME_PREDICATE)
+
+
+def _unmatched(a: Claim, b: Claim) -> list[Quantity]:
+    return [one for one in a.numbers if not any(one.equals(other) for other in b.numbers)]
+
+
+def _other_number(a: Claim, b: Claim) -> tuple[Quantity, Quantity] | None:
+    for one in _unmatched(a, b):
+        for other in _unmatched(b, a):
+            if one.dimension == other.dimension:
+                return one, other
+    if list(a.terms) == list(b.terms) and len(a.numbers) == len(b.numbers):  # the same numbers, exchanged
+        pairs = zip(a.numbers, b.numbers, strict=True)
+        return next(((x, y) for x, y in pairs if x.dimension == y.dimension and not x.equals(y)), None)
+    return None
+
+
+def _flipped(overlap: Overlap) -> list[Word]:
+    """The shared words that one claim affirms and the other denies, if they are the point of the claims."""
+    flipped = [word for word in overlap.shared if word.negated != overlap.b.terms[word.term].negated]
+    chosen = any(
+        word.weight == THING and (word.rejected or overlap.b.terms[word.term].rejected) for word in flipped
+    )
+    most = sum(word.weight for word in flipped) >= overlap.common / 2
+    return flipped if chosen or most or any(word.name for word in flipped) else []
+
+
+def _reversed(overlap: Overlap) -> bool:
+    return sum(word.weight * word.side * overlap.b.terms[word.term].side for word in overlap.shared) < 0
+
+
+def _other_values(overlap: Overlap) -> Iterator[tuple[Word, Word]]:
+    """Swapped words that answer one question differently, as against those that change the question."""
+    for one, other in overlap.swaps():
+        if grouped("scopes", one.term, other.term) or (
+            "#" in (one.term[0], other.term[0]) and not _channel(one)
+        ):
+            continue
+        places = (_is_value(overlap.a, one), _is_value(overlap.b, other))
+        if grouped("opposites", one.term, other.term):
+            found = not (one.subject and other.subject) or not (_has_verb(overlap.a) or _has_verb(overlap.b))
+        elif grouped("rivals", one.term, other.term):
+            found = all(places) or all(map(_may_be_choice, (one, other)))
+        else:
+            known = has("rivals", one.term) and has("rivals", other.term)
+            found = one.name and other.name and all(places) and not (known and not one.lead)
+            found &= bool(one.lead or one.subject) or _has_purpose(overlap.a)
+        if found:
+            yield one, other
+
+
+def _channel(word: Word) -> bool:
+    return word.term[1:2].isalpha()
+
+
+def _has_verb(claim: Claim) -> bool:
+    return not all(word.subject for word in claim.words)
+
+
+def _has_purpose(claim: Claim) -> bool:
+    """ "We use X for mail" leaves no room for Y, where "we use X" does."""
+    return any(word.lead in ("for", "as", "to") for word in claim.words)
+
+
+def _may_be_choice(word: Word) -> bool:
+    open_ended = word.verb in ("support", "include", "accept", "fail", "export", "import")
+    return not word.subject and word.lead not in ("for", "if", "of") and not open_ended
+
+
+def _is_value(claim: Claim, word: Word) -> bool:
+    if word.subject:  # "Ana owns billing", "Redis is the cache", "Jest is used for tests"
+        after = next((each for each in claim.words if not each.subject), None)
+        if after is None:
+            return word is not claim.words[0] and word.lead != "for"
+        if sum(each.subject and not each.name for each in claim.words):
+            return False
+        defined = any(f" is {article} " in claim.text for article in ("the", "our"))
+        return (
+            defined
+            or (has("role", after.term) and " by " not in claim.text)
+            or (after.term == "use" and " used " in claim.text)
+        )
+    if word.lead in ("is", "by"):
+        return True
+    if has("toward", word.lead):
+        return has("exclusive", word.verb) or not word.verb
+    return not word.lead and word.verb in (
+        "use",
+        "prefer",
+        "choose",
+        "name",
+        "call",
+        "ask",
+        "target",
+        "default",
+    )

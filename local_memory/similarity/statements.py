@@ -1,0 +1,34 @@
+"""The sentences of a Markdown body that state something."""
+
+import re
+
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
+_ITEM = re.compile(r"\s*(?:>\s*)*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
+_NOT_PROSE = re.compile(r"\s*(?:#{1,6}\s|\||[-=*_]{3,}\s*$|<{7}|>{7})")
+_LABEL = re.compile(r"\*\*(?:why|how to apply|note|reason|context|rule|decision):?\*\*:?", re.IGNORECASE)
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+|(?<=。)")
+
+
+def split(text: str) -> list[str]:
+    """Sentences of paragraphs and list items. Headings, tables, comments and code state nothing alone."""
+    paragraphs = [""]
+    closer = ""
+    for line in text.splitlines():
+        if closer:
+            closer = "" if closer in line else closer
+        elif fence := _FENCE.match(line):
+            closer = fence[1]
+        elif line.lstrip().startswith("<!--"):
+            closer = "" if "-->" in line else "-->"
+        elif not line.strip() or _NOT_PROSE.match(line):
+            paragraphs.append("")
+        elif item := _ITEM.match(line):
+            paragraphs.append(line[item.end() :])
+        elif line.startswith("**"):
+            paragraphs.append(line)
+        else:
+            paragraphs[-1] += " " + line.lstrip("> ")
+    plain = (_LINK.sub(r"\1", _LABEL.sub("", paragraph)).replace("**", "") for paragraph in paragraphs)
+    sentences = (sentence.strip() for paragraph in plain for sentence in _SENTENCE_END.split(paragraph))
+    return [sentence for sentence in sentences if sentence]

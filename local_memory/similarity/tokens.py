@@ -1,0 +1,92 @@
+"""Cutting a sentence into words, names and punctuation."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from local_memory.similarity import lexicon
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTER = rf"[^\W{_UNSPACED}]"
+_TOKEN = re.compile(
+    rf"`[^`]+`|[{_UNSPACED}]+|(?:--?|[#@$€£./~]{{1,2}})?{_LETTER}+"
+    rf"(?:(?:[./@-]+|:/*|(?<=\d),(?=\d)){_LETTER}+)*(?:\+\+|[#%+])?|[,;:()—–%，；。、]| - "
+)
+_CONTRACTION = re.compile(r"\b(can|won|shan|[a-z]+?)n?['’]t\b", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"[._/@#:]|^-|[a-z][A-Z]|[A-Za-z]-?\d")
+_PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
+_UNSPACED_NEGATION = re.compile(
+    "ではない|しない|ません|ない|禁止|不要|不能|不得|不可|不|금지|않[가-힣]*|말것"
+)
+
+
+class Token(NamedTuple):
+    text: str
+    folded: str
+    term: str
+    name: bool = False  # looks like a proper name or an identifier
+    code: bool = False  # quoted as code, so never a negation or a stop word
+
+
+def split(sentence: str) -> list[Token]:
+    sentence = _CONTRACTION.sub(lambda match: f"{_auxiliary(match[1])} not", sentence)
+    pieces = _TOKEN.findall(sentence)
+    words = [piece for piece in pieces if piece[0].isalpha()]
+    titled = len(words) > 3 and sum(word[0].isupper() for word in words) > 0.8 * len(words)
+    tokens: list[Token] = []
+    for piece in pieces:
+        tokens += _tokens(piece, not titled and bool(tokens) and tokens[-1].text not in ":;—–")
+    return _join_phrases(tokens)
+
+
+def parts(identifier: str) -> Iterator[str]:
+    """The terms inside `maxPoolSize` or `db/pool_size.py`."""
+    return (lexicon.term(lexicon.fold(part)) for part in _PARTS.findall(identifier))
+
+
+def _auxiliary(stem: str) -> str:
+    return {"won": "will", "shan": "shall"}.get(stem.lower(), stem)
+
+
+@lru_cache(maxsize=65536)
+def _tokens(piece: str, capital_is_name: bool) -> tuple[Token, ...]:
+    if piece[0] == "`":
+        inner = (token for part in _TOKEN.findall(piece[1:-1]) for token in _tokens(part, False))
+        return tuple(token._replace(name=True, code=True) for token in inner if token.text not in ",;:()")
+    if "\u3040" <= piece[0] <= "\ud7af":
+        return tuple(_pairs_of_characters(piece))
+    folded = lexicon.fold(piece)
+    if _IDENTIFIER.search(piece) and not lexicon.has("stop", folded):
+        return (Token(piece, folded, lexicon.known(folded) or folded.removeprefix("./"), name=True),)
+    if "-" in piece.strip(" -") and not piece.replace("-", "").isdigit():
+        return tuple(token for part in piece.split("-") if part for token in _tokens(part, capital_is_name))
+    name = (capital_is_name and piece[0].isupper()) or (len(piece) > 1 and piece.isupper())
+    return (Token(piece, folded, lexicon.term(folded), name),)
+
+
+def _pairs_of_characters(run: str) -> Iterator[Token]:
+    """Chinese, Japanese and Korean have no spaces to go by, so neighbouring characters stand for words."""
+    for number, stretch in enumerate(_UNSPACED_NEGATION.split(run)):
+        if number:
+            yield Token("not", "not", "not")
+        for start in range(max(len(stretch) - 1, 1) if stretch else 0):
+            pair = stretch[start : start + 2]
+            yield Token(pair, pair, pair)
+
+
+def _join_phrases(tokens: list[Token]) -> list[Token]:
+    joined = []
+    at = 0
+    while at < len(tokens):
+        token, size = tokens[at], 1
+        if token.folded in lexicon.PHRASE_STARTS and not token.code:
+            for length in range(min(4, len(tokens) - at), 1, -1):
+                words = tokens[at : at + length]
+                phrase = "_".join(word.folded for word in words)
+                if term := lexicon.known(phrase):
+                    token, size = Token(" ".join(word.text for word in words), phrase, term), length
+                    break
+        joined.append(token)
+        at += size
+    return joined
