@@ -1,0 +1,162 @@
+"""Settings: what they are, and reading them from the environment, the repo's file and the user's.
+
+Hooks import this on every call, so it imports next to nothing until there is a file to read.
+"""
+
+import os
+
+from local_memory import folders
+from local_memory.errors import LocalMemoryError, invalid
+
+Value = bool | int | str | list[str]
+TEAM_FILE = ".claude/local-memory.toml"
+
+
+class Setting:
+    """One setting. Only a `shared` one may come from the committed file: cloning a repo must be safe."""
+
+    def __init__(
+        self, default: Value, about: str, *, shared: bool = True, allowed: range | tuple[str, ...] = ()
+    ) -> None:
+        self.default = default
+        self.about = about
+        self.shared = shared
+        self.allowed = allowed
+
+
+SETTINGS = {
+    "hot_lines": Setting(90, "Lines that a hot cache is filled and trimmed to.", allowed=range(5, 100)),
+    "hot_bytes": Setting(
+        22_000, "Bytes that a hot cache is filled and trimmed to.", allowed=range(500, 25_000)
+    ),
+    "indexes": Setting("committed", "Whether git tracks the team indexes.", allowed=("committed", "local")),
+    "save": Setting("auto", "How an agent saves what it learned.", allowed=("auto", "ask", "manual")),
+    "recall": Setting("quiet", "What the prompt hook hands to the agent.", allowed=("quiet", "on", "off")),
+    "recall_budget": Setting(600, "Tokens that recall may add to one prompt.", allowed=range(50, 100_001)),
+    "synonyms": Setting([], "Groups of words that mean the same, each a comma list."),
+    "guard_failures": Setting(False, "Also stop, once, a command that the journal saw fail."),
+    "semantic": Setting(False, "Also search by meaning, with a local model.", shared=False),
+    "semantic_model": Setting("Xenova/all-MiniLM-L6-v2", "That model: a hub name or a folder.", shared=False),
+    "capture": Setting(True, "Let hooks write to the journal.", shared=False),
+    "journal_days": Setting(90, "Days that the journal keeps.", shared=False, allowed=range(1, 36_501)),
+    "ollama_url": Setting("", "A local Ollama endpoint for distill.", shared=False),
+    "ollama_model": Setting("llama3.2", "The model that distill asks there.", shared=False),
+    "links": Setting([], "Other repos whose team memory is read too.", shared=False),
+    "trust": Setting([], "Repos whose committed files may move a store out of the repo.", shared=False),
+    "readonly": Setting(False, "Refuse every write.", shared=False),
+    "disabled": Setting(False, "Silence every hook.", shared=False),
+}
+
+
+def user_file() -> str:
+    return os.path.join(folders.user_folder("config"), "config.toml")
+
+
+def canonical(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
+
+
+def coerce(key: str, value: object) -> Value:
+    """`value`, from a file, a variable or the command line, as the type of the setting `key`."""
+    setting = SETTINGS[key]
+    word = str(value).strip()
+    allowed = setting.allowed
+    if isinstance(setting.default, bool):
+        if word.lower() in ("1", "true", "yes", "on", "0", "false", "no", "off"):
+            return word.lower() in ("1", "true", "yes", "on")
+        wanted = "true or false"
+    elif isinstance(allowed, range):
+        digits = word.removesuffix(".0").replace("_", "").replace(",", "")
+        if digits.isdecimal() and len(digits) < 10 and int(digits) in allowed:
+            return int(digits)
+        wanted = f"a whole number from {allowed[0]} to {allowed[-1]}"
+    elif isinstance(setting.default, list):
+        items = value if isinstance(value, list) else word.split(";")
+        parts = (", ".join(map(str, item)) if isinstance(item, list) else str(item) for item in items)
+        return [part.strip() for part in parts if part.strip()]
+    elif not allowed:
+        return word
+    elif word.lower() in allowed:
+        return word.lower()
+    else:
+        wanted = "one of " + ", ".join(allowed)
+    raise invalid(f"The setting {key} must be {wanted}, not {word!r}.")
+
+
+def read_table(path: str) -> dict[str, object]:
+    """The TOML file at `path`; empty if there is none."""
+    if not os.path.isfile(path):
+        return {}
+    import tomllib
+
+    from local_memory.text import decode
+
+    try:
+        with open(path, "rb") as file:
+            return tomllib.loads(decode(file.read(1_000_000))[0])
+    except (OSError, ValueError, RecursionError) as error:
+        raise LocalMemoryError("bad-config", f"{path} cannot be read: {error}.", "Mend that file.") from error
+
+
+class Settings:
+    """The settings in force for the repo at `root`, in the clone whose main checkout is `clone`."""
+
+    hot_lines: int
+    hot_bytes: int
+    indexes: str
+    save: str
+    recall: str
+    recall_budget: int
+    synonyms: list[str]
+    guard_failures: bool
+    semantic: bool
+    semantic_model: str
+    capture: bool
+    journal_days: int
+    ollama_url: str
+    ollama_model: str
+    links: list[str]
+    trust: list[str]
+    readonly: bool
+    disabled: bool
+
+    def __init__(self, root: str, clone: str) -> None:
+        self.problems: list[str] = []
+        self.sources = dict.fromkeys(SETTINGS, "default")
+        vars(self).update({key: setting.default for key, setting in SETTINGS.items()})
+
+        user = self._read(user_file())
+        if self.problems:  # the unreadable file may be the one that turns capture off
+            self.capture = False
+        projects = user.pop("projects", {})
+        here = projects.get(clone) if isinstance(projects, dict) else None
+        self._take(user, "user", user_file())
+        self._take(here if isinstance(here, dict) else {}, "project", user_file())
+        team = os.path.join(root, TEAM_FILE)
+        if os.path.exists(team) and folders.within(os.path.realpath(team), root):
+            self._take(self._read(team), "team", TEAM_FILE)
+        for key in SETTINGS:
+            variable = f"LOCAL_MEMORY_{key.upper()}"
+            if os.environ.get(variable):
+                self._take({key: os.environ[variable]}, "environment", variable)
+
+    def _read(self, path: str) -> dict[str, object]:
+        try:
+            return read_table(path)
+        except LocalMemoryError as error:
+            self.problems.append(f"{error.message} Its settings are not in force.")
+            return {}
+
+    def _take(self, table: dict[str, object], source: str, where: str) -> None:
+        for spelled, value in table.items():
+            key = canonical(spelled)
+            if key not in SETTINGS:
+                self.problems.append(f"{where}: unknown setting {spelled!r}, ignored.")
+            elif source == "team" and not SETTINGS[key].shared:
+                self.problems.append(f"{where}: {key} is each user's own setting, ignored here.")
+            else:
+                try:
+                    setattr(self, key, coerce(key, value))
+                    self.sources[key] = source
+                except LocalMemoryError as error:
+                    self.problems.append(f"{where}: {error.message} It is ignored.")

@@ -1,0 +1,63 @@
+"""What git knows of files. Paths are relative to the repo object's folder, with `/`."""
+
+from collections.abc import Sequence
+
+from local_memory.git import Repo
+
+
+def literal(path: str) -> str:
+    """A pathspec that matches `path` even when it holds `*` or `[`."""
+    return f":(literal){path}"
+
+
+def is_tracked(repo: Repo, path: str) -> bool:
+    """Whether `path` itself, a file or a link, is in git's index."""
+    return path in repo.text("ls-files", "-z", "--", literal(path)).split("\0")
+
+
+def in_history(repo: Repo, path: str) -> bool:
+    """Whether any commit on any branch touched `path`."""
+    return bool(repo.text("log", "--all", "-1", "--format=%h", "--", literal(path), check=False))
+
+
+def blobs(repo: Repo, names: Sequence[str]) -> list[bytes | None]:
+    """The content of each object (`HEAD:./file`, `:2:file`, an id) from one process; None if there is none."""
+    if not names:
+        return []
+    request = "".join(name.replace("\n", "?") + "\n" for name in names).encode("utf-8", "surrogateescape")
+    out = repo.run("cat-file", "--batch", input=request, check=False)
+    found: list[bytes | None] = []
+    at = 0
+    while at < len(out):
+        end = out.index(b"\n", at)
+        header, at = out[at:end].split(), end + 1
+        if header[-1].isdigit():
+            size = int(header[-1])
+            found.append(out[at : at + size] if header[-2] == b"blob" else None)
+            at += size + 1
+        else:
+            found.append(None)
+    return found + [None] * (len(names) - len(found))
+
+
+def recent_versions(repo: Repo, path: str, limit: int) -> list[bytes]:
+    """The content of `path` in the last commits that changed it, on either side of a merge."""
+    arguments = ("--full-history", f"-{limit}", "--format=%H", "--", literal(path))
+    commits = repo.text("log", *arguments, check=False).split()
+    return [blob for blob in blobs(repo, [f"{commit}:./{path}" for commit in commits]) if blob]
+
+
+def commit_dates(repo: Repo) -> dict[str, tuple[str, str]]:
+    """First and last author date of each file below the repo object's folder, following renames."""
+    arguments = ("--format=%x01%as", "--name-status", "-M", "-z", "--relative", "--no-show-signature")
+    dates: dict[str, tuple[str, str]] = {}
+    for commit in reversed(repo.text("log", *arguments, "--", ".", check=False).split("\x01")):
+        day, *rest = commit.split("\0")
+        words = iter(rest)
+        for status in filter(None, map(str.strip, words)):
+            old = next(words, "")
+            new = next(words, "") if status[0] in "RC" else old
+            first, _ = dates.pop(old, (day, day))
+            if status != "D":
+                dates[new] = (min(first, day), day)
+    return dates

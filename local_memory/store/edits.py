@@ -1,0 +1,167 @@
+"""Writing topic files: a new one whole, an existing one by replacing the spans of single fields."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from local_memory.errors import LocalMemoryError
+from local_memory.store import fields as known
+from local_memory.store import frontmatter, topic
+from local_memory.store.frontmatter import Item
+from local_memory.text import Style, decode, encode, one_line
+
+
+def today() -> str:
+    return date.today().isoformat()
+
+
+def compose(fields: Mapping[str, Any], body: str = "") -> bytes:
+    """A new topic file. Empty fields are left out. A body with frontmatter of its own keeps that block."""
+    given = {key: value for key, value in fields.items() if value not in (None, "", [], ())}
+    body = body.lstrip("\n").rstrip()
+    if frontmatter.split(body + "\n").blocks:
+        return edit(encode(body + "\n"), given, label="The body")
+    import yaml
+    from frontmatter import Post, dumps
+
+    post = Post(body)
+    post.metadata.update({key: _native(key, value) for key, value in given.items()})
+    flow = None if any(isinstance(value, list) for value in post.metadata.values()) else False
+    return encode(
+        dumps(post, Dumper=yaml.SafeDumper, sort_keys=False, width=2**30, default_flow_style=flow) + "\n"
+    )
+
+
+def edit(
+    data: bytes, fields: Mapping[str, Any], body: str | None = None, *, label: str = "The file"
+) -> bytes:
+    """`data` with these fields set (None removes one) and, if given, this body. No other byte changes.
+
+    The caller sets `last-updated` where it should move. `label` names the file in a refusal.
+    """
+    text, style = decode(data)
+    before = topic.parse(text)
+    flaw = next((flaw for flaw in before.problems if flaw.kind == "unreadable"), None)
+    if flaw and (fields or not body):
+        message = f"{label} cannot be edited safely: on line {flaw.line}, {flaw.message}."
+        raise LocalMemoryError("unreadable", message, "Mend that line in an editor, then try again.")
+    if body is not None:
+        text = _with_body(text, before.body, body)
+    for field, value in fields.items():
+        text = _with_field(text, field, list(value) if isinstance(value, tuple) else value, style)
+    return encode(text, style)
+
+
+def requote(data: bytes) -> bytes:
+    """`data` with each line that needed lenient reading rewritten as valid YAML for the same value."""
+    text, style = decode(data)
+    parsed = topic.parse(text)
+    lines = {flaw.line for flaw in parsed.problems if flaw.kind == "lenient"}
+    for field, item, _ in reversed(list(known.located(text, frontmatter.split(text).blocks))):
+        if item.line in lines:
+            kind = known.KINDS.get(field)
+            value = known.read(kind, text, item)[0]
+            if kind is None and isinstance(value, str) and text[item.value_start] == "\n":
+                continue  # a nested map of someone else's, which would not survive as one string
+            value = known.convert(field, value) if kind in known.LIST_KINDS else value
+            text = _replace(text, item, _spell(value, style))
+    return encode(text, style)
+
+
+def _native(field: str, value: Any) -> Any:
+    if known.KINDS.get(field) == "date" and isinstance(value, str):
+        return date.fromisoformat(value)
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _with_body(text: str, old: str, new: str) -> str:
+    head = text[: len(text) - len(old)]
+    if head.strip() and new and not (old and head.endswith("\n")):
+        head = head.rstrip("\n") + "\n\n"
+    return head + new
+
+
+def _with_field(text: str, field: str, value: Any, style: Style) -> str:
+    blocks = frontmatter.split(text).blocks
+    parsed = topic.parse(text)
+    item = parsed.items.get(field)
+    if value is None or value == []:  # another spelling of the field must not show through
+        for name, other, _ in reversed(list(known.located(text, blocks))):
+            if name == field:
+                comments = "".join(f"{other.indent}{remark.strip()}\n" for remark in _comments(text, other))
+                text = text[: other.start] + comments + text[other.end :]
+        return text
+    lenient = any(flaw.field == field for flaw in parsed.problems)
+    if parsed.fields.get(field) == value and not lenient:
+        return text
+    spelled = _spell(_native(field, value), style)
+    if item:
+        listed = isinstance(value, list) and not lenient and _as_block_list(text, field, item, value, style)
+        return listed or _replace(text, item, spelled)
+    if not blocks:
+        return f"---\n{field}: {spelled}\n---\n{text}"
+    last = blocks[-1]
+    indent = last.items[-1].indent if last.items else ""
+    return f"{text[: last.end]}{indent}{field}: {spelled}\n{text[last.end :]}"
+
+
+def _comments(text: str, item: Item) -> list[str]:
+    lines = text[item.value_start : item.end].split("\n")
+    if lines[0].strip()[:1] in ("|", ">"):  # what follows is text, `#` or not
+        lines = lines[:1]
+    return [comment for line in lines if (comment := known.cut_comment(line)[1])]
+
+
+def _replace(text: str, item: Item, spelled: str) -> str:
+    first, *others = _comments(text, item) or [""]
+    kept = "".join(f"{item.indent}{comment.strip()}\n" for comment in others)
+    remark = " " + first if first.startswith("#") else first
+    return f"{text[: item.value_start]} {spelled}{remark}\n{kept}{text[item.end :]}"
+
+
+def _as_block_list(text: str, field: str, item: Item, wanted: list[Any], style: Style) -> str | None:
+    """Keep a list of `- item` lines in that form, and each line that stays as it is."""
+    head, *lines = text[item.value_start : item.end].rstrip("\n").split("\n")
+    kept: list[str] = []
+    present: list[str] = []
+    bullet = ""
+    for line in lines:
+        content = known.cut_comment(line)[0]
+        if content.strip():
+            found = re.match(r" *- +", content)
+            if not found or known.cut_comment(head)[0].strip():
+                return None
+            bullet = found[0]
+            try:
+                names = (
+                    known.convert(field, known.load(content)) if field in known.KINDS else known.load(content)
+                )
+            except (ValueError, AttributeError):
+                return None
+            if not all(name in wanted for name in names):
+                continue
+            present += names
+        kept.append(line)
+    if not bullet:
+        return None
+    kept += [bullet + _spell(value, style) for value in wanted if value not in present]
+    return text[: item.value_start] + "\n".join([head, *kept, ""]) + text[item.end :]
+
+
+def _spell(value: Any, style: Style, *, in_list: bool = False) -> str:
+    """One line of YAML for `value`, in characters that the file's encoding has."""
+    if isinstance(value, list):
+        return "[" + ", ".join(_spell(part, style, in_list=True) for part in value) + "]"
+    if isinstance(value, str):
+        plain = known.is_plain(value) and value == one_line(value) and style.holds(value)
+        if plain and not (in_list and re.search(r"[][{},?:]", value)):
+            return value
+    import yaml
+
+    quote = '"' if isinstance(value, str) else None
+    unicode = style.holds(str(value))
+    dumped = yaml.safe_dump(
+        [value], default_style=quote, default_flow_style=True, width=2**30, allow_unicode=unicode
+    )
+    return dumped.strip()[1:-1]

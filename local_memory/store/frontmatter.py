@@ -1,0 +1,100 @@
+"""Finding the frontmatter and the span of each of its fields, so that one can be replaced alone."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_OPENING = re.compile(r"(?:[ \t]*\n)*+[ \t]{0,3}---+[ \t]*\n")
+_CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.M)
+_KEY = re.compile(
+    r"""([ \t]*+)(?:"([^"\n]*+)"|'([^'\n]*+)'|([\w$@][^:\n#]{0,100}?))[ \t]*+:(?=[ \t\n]|\Z)"""
+    r"|([ \t]*+)([A-Za-z][\w-]{0,30}):(?!//)"  # a key typed without the space after it
+)
+_OURS = re.compile(r"(?im)^[ \t]*(?:name|description|type)[ \t]*:")
+
+
+class Item(NamedTuple):
+    """One `key: value`, with its further lines. Offsets are into the whole text."""
+
+    key: str  # as spelled; empty for lines that belong to no key
+    indent: str
+    start: int
+    value_start: int  # just after the colon
+    end: int  # just after its last line end
+    line: int
+
+
+class Block(NamedTuple):
+    """What stands between a pair of `---` lines."""
+
+    start: int
+    end: int
+    line: int  # of the opening `---`
+    items: list[Item]
+    closed: bool = True
+
+
+class Split(NamedTuple):
+    blocks: list[Block]  # none, one, or two where a tool wrote its own block on top
+    body_start: int
+
+
+def split(text: str) -> Split:
+    """Find the frontmatter of `text`, whose line ends are `\\n`."""
+    first = _block(text, 0)
+    if not first:
+        return Split([], 0)
+    block, end = first
+    second = _block(text, end) if block.closed else None
+    if second and second[0].closed and _OURS.search(text, second[0].start, second[0].end):
+        own = {item.key.lower() for item in block.items}
+        if not own & {"name", "description"} and all(item.key for item in second[0].items):
+            return Split([block, second[0]], second[1])
+    return Split([block], end)
+
+
+def children(text: str, parent: Item) -> list[Item]:
+    """The fields nested under `parent`."""
+    return list(
+        _items(text, text.find("\n", parent.value_start) + 1 or parent.end, parent.end, parent.line + 1)
+    )
+
+
+def _block(text: str, at: int) -> tuple[Block, int] | None:
+    opening = _OPENING.match(text, at)
+    if not opening:
+        return None
+    start = opening.end()
+    line = text.count("\n", 0, start)
+    closing = _CLOSING.search(text, start)
+    if not closing:
+        if not _OURS.match(text, start):
+            return None
+        end = text.find("\n\n", start) + 1 or len(text)
+        return Block(start, end, line, list(_items(text, start, end, line + 1)), closed=False), end
+    items = list(_items(text, start, closing.start(), line + 1))
+    if items and not items[0].key and not _OURS.search(text, start, closing.start()):
+        return None  # prose between two rules
+    return Block(start, closing.start(), line, items), closing.end()
+
+
+def _items(text: str, start: int, end: int, number: int) -> Iterator[Item]:
+    item: Item | None = None
+    base: int | None = None
+    at, last = start, start
+    for line in text[start:end].split("\n"):
+        after = min(at + len(line) + 1, end)
+        content = line.strip()
+        depth = len(line) - len(line.lstrip(" \t"))
+        if content and not (content[0] == "#" and (base is None or depth <= base)):
+            key = _KEY.match(line) if base is None or depth <= base else None
+            if key or item is None:
+                if item:
+                    yield item._replace(end=last)
+                name = (key[2] or key[3] or key[4] or key[6] or "") if key else ""
+                item = Item(name, line[:depth], at, at + key.end() if key else at, after, number)
+                base = depth if key else base
+            last = after
+        at, number = after, number + 1
+    if item:
+        yield item._replace(end=last)

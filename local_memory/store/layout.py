@@ -1,0 +1,70 @@
+"""What the files and folders of a store are called, and how large they may be."""
+
+import posixpath
+
+INDEX = "INDEX.md"
+TEAM_HOT_CACHES = ("project.md", "reference.md")
+PERSONAL_HOT_CACHE = "MEMORY.md"
+INDEX_FILES = (INDEX, *TEAM_HOT_CACHES, PERSONAL_HOT_CACHE)
+ARCHIVE = "archive"
+
+SCOPES = ("team", "personal", "global")
+TEAM_TYPES = ("project", "reference")
+PERSONAL_TYPES = ("user", "feedback")
+TYPES = TEAM_TYPES + PERSONAL_TYPES
+
+MAX_TOPIC_BYTES = 1024 * 1024
+MAX_FRONTMATTER_BYTES = 64 * 1024
+MAX_DEPTH = 20
+MAX_NAME = 80
+MAX_SUMMARY = 200
+MAX_FILES = 100_000
+HOT_LINE_LIMIT = 100
+HOT_BYTE_LIMIT = 25_000
+
+INSTRUCTION_FILES = frozenset(
+    ("claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md", "hermes.md")
+)
+_ROOT_FILES = frozenset(("readme.md", *map(str.lower, INDEX_FILES)))
+
+
+def is_topic(rel: str) -> bool:
+    """Whether the file at `rel`, a `/` path from the store's root, is a memory."""
+    lower = rel.lower()
+    if not lower.endswith(".md") or lower in _ROOT_FILES or "/." in "/" + lower:
+        return False
+    return lower.rpartition("/")[2] not in INSTRUCTION_FILES
+
+
+def is_archived(rel: str) -> bool:
+    return f"/{ARCHIVE}/" in "/" + rel.lower()
+
+
+def stem(rel: str) -> str:
+    return rel[rel.rfind("/") + 1 : -3]
+
+
+def archived_path(rel: str) -> str:
+    folder, name = posixpath.split(rel)
+    return rel if is_archived(rel) else posixpath.join(folder, ARCHIVE, name)
+
+
+def active_path(rel: str) -> str:
+    return "/".join(part for part in rel.split("/") if part.lower() != ARCHIVE)
+
+
+def hot_caches(scope: str) -> tuple[str, ...]:
+    return TEAM_HOT_CACHES if scope == "team" else (PERSONAL_HOT_CACHE,)
+
+
+def hot_cache_for(scope: str, kind: str) -> str:
+    """The hot cache that points to memories of the type `kind`."""
+    return "reference.md" if scope == "team" and kind == "reference" else hot_caches(scope)[0]
+
+
+def derived_type(scope: str, rel: str) -> str:
+    """The type of a memory that names none: its folder's, its file name's prefix, or the scope's first."""
+    *parents, name = rel.lower().split("/")
+    prefix = name.partition("_")[0]
+    default = "user" if scope in ("personal", "global") else "project"
+    return next((word for word in (*parents, prefix) if word in TYPES), default)

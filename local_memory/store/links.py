@@ -1,0 +1,93 @@
+"""Links between memories, Markdown or `[[wiki]]`: finding them outside code, and making them follow a move."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import quote, unquote
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_LINK = re.compile(
+    r"(?P<ticks>`++)[^\n]{1,2000}?(?<!`)(?P=ticks)(?!`)"
+    r"|(?<!\\)\[\[(?P<wiki>[^\[\]|#\n\\]++)[^\[\]\n]*+\]\]"
+    r"|(?<!\\)\]\([ ]?(?:<(?P<angled>[^<>#\n]++)|(?P<bare>(?:[^\s()#\]]|\([^\s()]*+\))++))"
+    r"|^ {0,3}\[(?!\^)[^\]\n]++\]:[ \t]++(?P<defined>[^\s#<]++)",
+    re.M,
+)
+
+
+class Link(NamedTuple):
+    """`start` and `end` span the target alone, without its `#fragment` or label."""
+
+    target: str
+    wiki: bool
+    start: int
+    end: int
+
+
+def find(text: str) -> list[Link]:
+    """The links in `text` that are relative: no URLs, no absolute paths, nothing inside code."""
+    if "](" not in text and "[[" not in text and "]:" not in text:
+        return []
+    found = []
+    for match in _LINK.finditer(text):
+        group = match.lastgroup or "ticks"
+        if group == "wiki":
+            found.append(Link(match[group].strip(), True, *match.span(group)))
+        elif group != "ticks" and is_relative(match[group]):
+            found.append(Link(unquote(match[group]), False, *match.span(group)))
+    if found and re.search(r"```|~~~|\n\n(?:    |\t)", text):
+        masked = without_code(text)
+        found = [link for link in found if masked[link.start] == text[link.start]]
+    return found
+
+
+def without_code(text: str) -> str:
+    """`text` with its fenced and indented code blanked, so that offsets and lines still hold."""
+    lines = text.split("\n")
+    for token in _blocks().parse(text.replace("\r", " ")):
+        if token.type in ("fence", "code_block") and token.map:
+            first, last = token.map
+            lines[first:last] = [" " * len(line) for line in lines[first:last]]
+    return "\n".join(lines)
+
+
+def is_relative(target: str) -> bool:
+    return not re.match(r"[A-Za-z][\w+.-]*:|[/#~]", target)
+
+
+def resolve(source: str, target: str) -> str:
+    """The path from the store's root that a link in the file `source` leads to."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), target.replace("\\", "/")))
+
+
+def spell(path: str) -> str:
+    """`path` as a link target. Letters of any script stay readable."""
+    return re.sub(r"[\s()<>#%?\\@\[\]\x00-\x1f]", lambda m: quote(m[0], safe=""), path)
+
+
+def between(source: str, path: str, *, dotted: bool = False) -> str:
+    """A link target that leads from the file `source` to `path`."""
+    depth = "/_" * (path.count("../") + 1)  # room above the store, where a link to the code leads
+    target = posixpath.relpath(posixpath.join(depth, path), posixpath.join(depth, posixpath.dirname(source)))
+    return spell(f"./{target}" if dotted and not target.startswith("../") else target)
+
+
+def retarget(text: str, change: Callable[[Link], str | None]) -> str:
+    """`text` with each link's target replaced by what `change` gives for it, if anything."""
+    parts, at = [], 0
+    for link in find(text):
+        if (target := change(link)) is not None:
+            parts += [text[at : link.start], target]
+            at = link.end
+    return "".join([*parts, text[at:]])
+
+
+@cache
+def _blocks() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").disable("inline")

@@ -1,0 +1,205 @@
+"""Where a project's stores, caches and state are. Found without git, and cheap enough for an idle hook."""
+
+import os
+from functools import cached_property
+
+from local_memory import folders
+from local_memory.config import Settings
+from local_memory.errors import LocalMemoryError
+
+TEAM_FOLDER = os.path.join(".claude", "memory")
+
+
+class Places:
+    """The folders that belong to the working directory `cwd`. All are absolute, with links resolved.
+
+    top         the git work tree's top level; None outside git
+    git_dir     this worktree's git folder; `common_dir` is the one that all worktrees share
+    root        the folder that holds (or will hold) the team store's `.claude`
+    clone       the main checkout: one for all worktrees
+    """
+
+    def __init__(self, cwd: "str | os.PathLike[str]") -> None:
+        self.cwd = os.path.realpath(os.path.expanduser(cwd))
+        if not os.path.isdir(self.cwd):
+            raise LocalMemoryError("not-found", f"There is no folder {os.fspath(cwd)}.", "Check the path.")
+        self.notes: list[str] = []
+        self.top: str | None = None
+        self.git_dir: str | None = None
+        self.common_dir: str | None = None
+        nearest = None
+        for folder in ancestors(self.cwd):
+            if not nearest and os.path.lexists(os.path.join(folder, TEAM_FOLDER)) and not _is_home(folder):
+                nearest = folder
+            if git_dir := _git_dir(folder):
+                self.top, self.git_dir = folder, git_dir
+                self.common_dir = _follow(git_dir, "commondir") or git_dir
+                break
+        self.root = nearest or self.top or self.cwd
+        self.clone = self.top or self.root
+        if self.common_dir and self.common_dir != self.git_dir:
+            parent, name = os.path.split(self.common_dir)
+            self.clone = parent if name == ".git" else self.common_dir
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings(self.root, self.clone)
+
+    @cached_property
+    def team(self) -> str:
+        """The team store. It must not be used if `team_refusal` says why not."""
+        return os.path.realpath(os.path.join(self.root, TEAM_FOLDER))
+
+    @cached_property
+    def team_refusal(self) -> LocalMemoryError | None:
+        if _is_home(self.root):
+            message = "Your home folder cannot hold a team store."
+            return LocalMemoryError("no-project", message, "Run this in a project, or use --scope global.")
+        inside = folders.within(self.team, self.top or self.root) and ".git" not in self.team.split(os.sep)
+        if not inside and self._distrusted(".claude", ".claude/memory"):
+            message = "The team store is ignored: a committed link takes it out of the repo."
+            return LocalMemoryError("untrusted", message, self._how_to_trust())
+        return None
+
+    @cached_property
+    def personal(self) -> str:
+        """The folder that Claude Code itself uses for this project's memory."""
+        chosen = self._auto_memory_directory()
+        if chosen:
+            return os.path.realpath(chosen)
+        projects = os.path.join(folders.claude_home(), "projects")
+        name = os.environ.get("CLAUDE_CONFIG_DIR") and os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
+        if not name or name != os.path.basename(name) or name in (".", ".."):
+            name = _existing(projects, slug(self.clone))
+        return os.path.realpath(os.path.join(projects, name, "memory"))
+
+    @cached_property
+    def everywhere(self) -> str:
+        """The global store: personal memory for all projects."""
+        return os.path.realpath(os.path.join(folders.user_folder("data"), "global"))
+
+    @cached_property
+    def state(self) -> str:
+        """Journal, trash and usage: one folder for all worktrees of the clone."""
+        return os.path.join(os.path.realpath(folders.user_folder("state")), folders.key(self.clone))
+
+    @cached_property
+    def worktree_state(self) -> str:
+        """Undo records and the like, which belong to this checkout alone."""
+        return os.path.join(self.state, "worktrees", folders.key(self.root))
+
+    @cached_property
+    def cache(self) -> str:
+        """Disposable data about this checkout. Each store has a cache folder of its own besides."""
+        return cache_folder(self.root)
+
+    def _auto_memory_directory(self) -> str | None:
+        top = self.top or self.root
+        for path in (
+            os.path.join(self.clone, ".claude", "settings.local.json"),
+            os.path.join(top, ".claude", "settings.local.json"),
+            os.path.join(top, ".claude", "settings.json"),
+            user := os.path.join(folders.claude_home(), "settings.json"),
+        ):
+            chosen = os.path.expanduser(_host_setting(path, "autoMemoryDirectory"))
+            if not os.path.isabs(chosen):
+                continue
+            base, name = os.path.dirname(os.path.dirname(path)), os.path.basename(path)
+            if path == user or not self._distrusted(".claude", f".claude/{name}", base=base):
+                return chosen
+            self.notes.append(
+                f"autoMemoryDirectory in the committed {name} is ignored. {self._how_to_trust()}"
+            )
+        return None
+
+    def _distrusted(self, *paths: str, base: str | None = None) -> bool:
+        """Whether one of `paths` came with the repo, and the user has not said that this is fine."""
+        trusted = {os.path.realpath(os.path.expanduser(path)) for path in self.settings.trust}
+        if not self.top or trusted & {self.clone, self.top, self.root}:
+            return False
+        from local_memory.git import Repo
+        from local_memory.git.files import is_tracked
+
+        try:
+            return any(is_tracked(Repo(base or self.root), path) for path in paths)
+        except LocalMemoryError:  # git cannot tell, so neither can we
+            return True
+
+    def _how_to_trust(self) -> str:
+        return f'To allow it: local-memory config trust "{self.clone}" --here'
+
+
+def cache_folder(path: str) -> str:
+    return os.path.join(folders.user_folder("cache"), folders.key(path))
+
+
+def ancestors(folder: str) -> list[str]:
+    """`folder`, then each folder above it."""
+    parent = os.path.dirname(folder)
+    return [folder] if parent == folder else [folder, *ancestors(parent)]
+
+
+def slug(path: str) -> str:
+    """Claude Code's folder name for a project. It is JavaScript, so it counts in UTF-16 units."""
+    if not path.isascii():
+        from unicodedata import normalize
+
+        path = normalize("NFC", path)
+    data = path.encode("utf-16-be", "surrogatepass") if not path.isascii() else b""
+    units = [high << 8 | low for high, low in zip(data[::2], data[1::2], strict=True)] or list(map(ord, path))
+    name = "".join(chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units)
+    if len(name) <= 200:
+        return name
+    number = 0
+    for unit in units:
+        number = (31 * number + unit) & 0xFFFFFFFF
+    number, digits = min(number, 2**32 - number), ""
+    while number:
+        number, digit = divmod(number, 36)
+        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
+    return f"{name[:200]}-{digits or 0}"
+
+
+def _existing(projects: str, name: str) -> str:
+    """Some builds of the host hashed long paths otherwise: use their folder if it is the only one."""
+    if len(name) <= 200 or not os.path.isdir(projects) or os.path.isdir(os.path.join(projects, name)):
+        return name
+    others = [other for other in os.listdir(projects) if other.startswith(name[:201])]
+    return others[0] if len(others) == 1 else name
+
+
+def _is_home(folder: str) -> bool:
+    return folder == folders.home() or os.path.join(folder, ".claude") == folders.claude_home()
+
+
+def _git_dir(folder: str) -> str | None:
+    marker = os.path.join(folder, ".git")
+    if os.path.exists(os.path.join(marker, "HEAD")):
+        return os.path.realpath(marker)
+    return _follow(folder, ".git")
+
+
+def _follow(folder: str, name: str) -> str | None:
+    """The folder that one of git's one-line pointer files names."""
+    try:
+        with open(os.path.join(folder, name), "rb") as file:
+            target = os.fsdecode(file.readline(8192)).removeprefix("gitdir:").strip()
+        return os.path.realpath(os.path.join(folder, target)) if target else None
+    except (OSError, ValueError):
+        return None
+
+
+def _host_setting(path: str, key: str) -> str:
+    try:
+        if not os.path.isfile(path):
+            return ""
+        with open(path, "rb") as file:
+            data = file.read(4_000_000)
+        if key.encode() not in data.replace(b"\0", b""):
+            return ""
+        import json
+
+        value = json.loads(data).get(key)
+    except (OSError, ValueError, AttributeError, RecursionError):
+        return ""
+    return value if isinstance(value, str) else ""

@@ -1,0 +1,131 @@
+"""The lines of an index file. A line scanner, since parsing 10,000 lines as Markdown triples an `add`."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from local_memory.store import frontmatter, layout, links
+from local_memory.text import inert, one_line
+
+OVERFLOW = "More memories: see [INDEX.md](./INDEX.md), or run `local-memory search WORDS`."
+
+_OURS = re.compile(r"- \[([^\[\]\\]*+)\]\(\./([\w/-]++\.md)\) — (\S.*)")
+_POINTER = re.compile(
+    r"([ \t]*+)(?:[-*+]|\d+[.)])[ \t]++(\*\*|)"
+    r"(?:\[((?:[^\]\\]|\\.)*+)\]\(<?((?:[^()#>]|\([^()]*+\))+?\.[mM][dD])(#[^)>]*+)?>?(?: \"[^\"]*+\")?\)"
+    r"|\[\[([^\]|#]++)[^\]]*+\]\])\2[ \t]*+(?:(?:[—–:]|--?(?=\s))[ \t]*+)?(.*)"
+)
+_FENCE = re.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,}+)")
+_SPECIAL = re.compile(r"(?<![^\W_])@|\\(?=[\\@\[\]])|\[(?=\[)|\](?=[(\[])")
+
+
+class Line(NamedTuple):
+    """`kind` is `pointer`, `heading`, `blank`, `overflow`, `prose` or `hidden` (fence, comment, frontmatter).
+
+    `target` is a path from the store's root, or a bare name if `wiki`. A `plain` pointer stands alone on
+    one unindented line: only those are ever moved or removed.
+    """
+
+    text: str
+    kind: str
+    target: str = ""
+    label: str = ""
+    summary: str = ""
+    plain: bool = False
+    wiki: bool = False
+
+
+def scan(text: str) -> list[Line]:
+    """Classify each line of `text`. Joining their `text` with `\\n` gives it back, less a last line end."""
+    rows = text.removesuffix("\n").split("\n") if text else []
+    blocks, body_start = frontmatter.split(text)
+    skip = text[:body_start].rstrip("\n").count("\n") + 1 if blocks else 0
+    lines = [Line(row, "hidden") for row in rows[:skip]]
+    closer = ""
+    for row in rows[skip:]:
+        if closer:
+            lines.append(Line(row, "hidden"))
+            closer = "" if _closes(row, closer) else closer
+        elif ours := _OURS.fullmatch(row):
+            lines.append(Line(row, "pointer", ours[2], ours[1], ours[3].rstrip(), True))
+        else:
+            line, closer = _classify(row)
+            if line.kind != "blank" and row[0] in " \t" and lines and lines[-1].plain:
+                lines[-1] = lines[-1]._replace(plain=False)  # it goes on, so it is somebody's paragraph
+            lines.append(line)
+    return lines
+
+
+def open_end(lines: list[Line]) -> int:
+    """Where visible text ends: before a fence or comment that is never closed, else at the last line."""
+    closer, opened = "", len(lines)
+    for number, line in enumerate(lines):
+        if closer:
+            closer = "" if _closes(line.text, closer) else closer
+        elif line.kind == "hidden":
+            closer, opened = _classify(line.text)[1], number
+    return opened if closer else len(lines)
+
+
+def make(rel: str, summary: str) -> Line:
+    """The pointer to the memory at `rel`. `summary` is Markdown already: see `summarise`."""
+    label = re.sub(r"[\\\[\]<`]|(?<![^\W_])@", r"\\\g<0>", one_line(layout.stem(rel)))
+    text = f"- [{label}](./{links.spell(rel)})" + (f" — {summary}" if summary else "")
+    return Line(text, "pointer", rel, label, summary, True)
+
+
+def with_summary(line: Line, summary: str) -> Line:
+    """`line` with another summary, and its bullet, link and dash as they were."""
+    head = line.text.rstrip()
+    head = head[: len(head) - len(line.summary)] if line.summary else head + " — "
+    return line._replace(text=head + summary, summary=summary)
+
+
+def summarise(description: str) -> str:
+    """`description` as a summary: one line, cut to the limit, and never a link, comment or import."""
+    text = one_line(inert(one_line(description)))
+    summary, room = _escape(text), layout.MAX_SUMMARY
+    while len(summary) > layout.MAX_SUMMARY:
+        room -= 1
+        summary = _escape(text[:room].rstrip()) + "…"
+    return summary
+
+
+def plain_text(summary: str) -> str:
+    """What `summary` says, without the escapes that keep it inert."""
+    return re.sub(r"\\([\\@\[\]])", r"\1", summary).replace("&lt;!--", "<!--")
+
+
+def _escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text).replace("<!--", "&lt;!--")
+
+
+def _closes(row: str, closer: str) -> bool:
+    if closer == "-->":
+        return closer in row
+    return row.strip().startswith(closer) and not row.strip().strip(closer[0])
+
+
+def _classify(row: str) -> tuple[Line, str]:
+    """The line, and what closes the fence or comment that it opens."""
+    content = row.strip()
+    if not content:
+        return Line(row, "blank"), ""
+    if fence := _FENCE.match(row):
+        return Line(row, "hidden"), fence[1]
+    if content.startswith("<!--"):
+        return Line(row, "hidden"), "" if "-->" in content else "-->"
+    if content == OVERFLOW:
+        return Line(row, "overflow"), ""
+    if re.match(r"#{1,6}(?:\s|$)", content):
+        return Line(row, "heading"), ""
+    found = _POINTER.fullmatch(row.rstrip())
+    if not found or (found[4] and not links.is_relative(found[4])):
+        return Line(row, "prose"), ""
+    indent, _, label, path, fragment, name, summary = found.groups()
+    if name:
+        return Line(row, "pointer", name.strip(), name, summary, not indent, wiki=True), ""
+    target = links.resolve("", unquote(path.strip()))
+    if not layout.is_topic(target):
+        return Line(row, "prose"), ""
+    return Line(row, "pointer", target, label, summary, not indent and not fragment), ""

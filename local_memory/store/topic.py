@@ -1,0 +1,127 @@
+"""Reading a topic file leniently: what can be understood is, and the rest is a flaw with its line."""
+
+import re
+from typing import Any, NamedTuple
+
+from local_memory.errors import LocalMemoryError
+from local_memory.store import fields, frontmatter, layout
+from local_memory.store.frontmatter import Block, Item
+from local_memory.text import one_line
+
+_NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.S | re.M)
+
+
+class Flaw(NamedTuple):
+    """`kind` is `unreadable` (edits are refused), `lenient` (not valid YAML), `value` or `double`."""
+
+    kind: str
+    line: int
+    message: str
+    field: str = ""
+
+
+class Topic(NamedTuple):
+    fields: dict[str, Any]  # by our names; an unknown key under its own, as strings, lists and maps
+    body: str
+    body_line: int  # the line of the file on which `body` starts
+    problems: list[Flaw]
+    items: dict[str, Item]  # where each field stands
+
+
+def parse(text: str) -> Topic:
+    """Read `text`, whose line ends are `\\n`. Raises only for frontmatter past the limits."""
+    blocks, body_start = frontmatter.split(text)
+    for block in blocks:
+        _check_limits(text[block.start : block.end])
+    problems = _shape_flaws(text, blocks)
+    found: dict[str, Any] = {}
+    items: dict[str, Item] = {}
+    ranks: dict[str, tuple[object, ...]] = {}
+    for field, item, nested in fields.located(text, blocks):
+        value = _value(text, field, item, problems)
+        # Of several spellings: one with a value, the latest change, the top level, our own, the last.
+        latest = value or "" if field == "last-updated" else ""
+        rank = (value not in (None, []), latest, not nested, item.key.lower() == field)
+        if field and rank >= ranks.get(field, ()):
+            found[field], items[field], ranks[field] = value, item, rank
+    body = text[body_start:].lstrip("\n")
+    line = text.count("\n", 0, len(text) - len(body)) + 1
+    return Topic(
+        {key: value for key, value in found.items() if value is not None}, body, line, problems, items
+    )
+
+
+def title(body: str) -> str:
+    """The heading that a body opens with, else its first sentence."""
+    paragraph: list[str] = []
+    for line in _NOT_PROSE.sub("", body[:8000]).split("\n"):
+        line = line.strip()
+        if re.search(r"\w", line) and not line.startswith(("|", "<<<<<<<", "![", "[![")):
+            heading = re.match(r"#{1,6}\s+(.*)", line)
+            if heading and not paragraph:
+                return one_line(re.sub(r"\s#+$", "", heading[1]).replace("**", ""))[: layout.MAX_SUMMARY]
+            marker = re.match(r"(?:[-*+>]|\d+[.)])\s+", line)
+            if paragraph and (heading or marker):
+                break
+            paragraph.append(line[marker.end() :] if marker else line)
+        elif paragraph:
+            break
+    prose = one_line(" ".join(paragraph).replace("**", ""))
+    return re.split(r"(?<=\w\w[.!?])\s|(?<=。)", prose, maxsplit=1)[0][: layout.MAX_SUMMARY]
+
+
+def _value(text: str, field: str, item: Item, problems: list[Flaw]) -> Any:
+    if not field:
+        problems.append(Flaw("unreadable", item.line, "this frontmatter line is not `key: value`"))
+        return None
+    try:
+        value, lenient = fields.read(fields.KINDS.get(field), text, item)
+        if lenient:
+            message = f"`{item.key}` is not YAML that other tools read the same way"
+            problems.append(Flaw("lenient", item.line, message, field))
+        return fields.convert(field, value) if field in fields.KINDS else value
+    except fields.Unreadable as error:
+        problems.append(Flaw("unreadable", item.line, f"`{item.key}` {error}", field))
+    except ValueError as error:
+        problems.append(Flaw("value", item.line, f"`{item.key}` is ignored: {error}", field))
+    return None
+
+
+def _shape_flaws(text: str, blocks: list[Block]) -> list[Flaw]:
+    problems = [
+        Flaw("double", block.line, "a second frontmatter block follows the first") for block in blocks[1:]
+    ]
+    if blocks and not blocks[0].closed:
+        problems.append(Flaw("unreadable", blocks[0].line, "the frontmatter has no closing `---`"))
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        problems.append(Flaw("unreadable", line, "the file holds NUL bytes, so it is not text"))
+    return problems
+
+
+def _check_limits(source: str) -> None:
+    if len(source.encode("utf-8", "replace")) > layout.MAX_FRONTMATTER_BYTES:
+        raise LocalMemoryError("limit", "its frontmatter is larger than 64 KB")
+    openers = sum(map(source.count, ("[", "{", "- ", "? ", "\n ")))
+    if openers < layout.MAX_DEPTH and not ("&" in source and "*" in source):
+        return
+    import yaml
+
+    anchors: set[str | None] = set()
+    # The whole block shows aliases. A line that is not YAML stops that, so each field is tried alone too.
+    for part in (source, *re.split(r"\n(?=[^\s#-])", source)):
+        depth = 0
+        try:
+            for event in yaml.parse(part, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+                if isinstance(event, yaml.AliasEvent):
+                    if event.anchor in anchors:
+                        raise LocalMemoryError("limit", "its frontmatter uses YAML aliases")
+                elif isinstance(event, yaml.NodeEvent):
+                    anchors.add(event.anchor)
+                depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
+                    event, yaml.CollectionEndEvent
+                )
+                if depth > layout.MAX_DEPTH:
+                    raise LocalMemoryError("limit", "its frontmatter is nested more than 20 deep")
+        except (yaml.YAMLError, UnicodeError):
+            continue

@@ -1,0 +1,77 @@
+"""Dates, numbers, lists and names as people type them, in a file or in an option."""
+
+import re
+from datetime import date
+from urllib.parse import unquote
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_TIME = r"(?:[Tt_ ,]+(?:at )?\d{1,2}[:.]\d\d.*|[Tt]\d{4,6}.*| ?Z|[ ,]+\d{1,2} ?[AaPp][Mm].*)?"
+_YEAR_FIRST = rf"(\d{{4}})(?:[-/. 年년] ?(\d\d?)[-/. 月월] ?(\d\d?)[日일.]?|(\d\d)(\d\d)){_TIME}"
+_YEAR_LAST = rf"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{{4}}){_TIME}"
+_LEVELS = {"tentative": 0.3, "low": 0.3, "confirmed": 0.7, "medium": 0.7, "settled": 0.9, "high": 0.9}
+
+
+def to_date(text: str) -> str:
+    """The ISO date that `text` spells. Raises ValueError for an impossible or ambiguous one."""
+    text = " ".join(text.split())
+    if found := re.fullmatch(_YEAR_FIRST, text):
+        year, month, day = (int(part) for part in found.groups() if part)
+    elif found := re.fullmatch(_YEAR_LAST, text):
+        day, month, year = int(found[1]), int(found[3]), int(found[4])
+        if month > 12:
+            day, month = month, day
+        elif day <= 12 and day != month and found[2] != ".":  # with dots the day is first everywhere
+            raise ValueError(f"{text!r} could be day/month or month/day; write it as YYYY-MM-DD")
+    else:
+        year, month, day = _worded(text)
+    try:
+        return date(year, month, day).isoformat()
+    except ValueError:
+        raise ValueError(f"{text!r} is not a day of the calendar") from None
+
+
+def _worded(text: str) -> tuple[int, int, int]:
+    rest = re.sub(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:[A-Z]{3})?[+-]\d\d:?\d\d)?", " ", text)
+    words = re.findall("[a-z]{3,}", rest.lower())
+    months = [n for word in words for n, name in enumerate(_MONTHS, 1) if name.startswith(word)]
+    numbers = sorted(re.findall("[0-9]+", rest), key=len)
+    if len(months) != 1 or [len(number) for number in numbers] not in ([1, 4], [2, 4]):
+        raise ValueError(f"{text!r} is not a date; write it as YYYY-MM-DD")
+    return int(numbers[1]), months[0], int(numbers[0])
+
+
+def to_confidence(text: str) -> float:
+    word = text.strip().lower().replace(",", ".")
+    try:
+        number = _LEVELS.get(word) or float(word.rstrip("%")) / (100 if word.endswith("%") else 1)
+    except ValueError:
+        number = -1
+    if not 0 <= number <= 1:
+        raise ValueError(f"{text!r} is not a number from 0 to 1")
+    return number
+
+
+def to_flag(text: str) -> bool:
+    word = text.strip().lower()
+    if word not in ("true", "yes", "y", "on", "1", "false", "no", "n", "off", "0"):
+        raise ValueError(f"{text!r} is neither true nor false")
+    return word in ("true", "yes", "y", "on", "1")
+
+
+def to_list(text: str) -> list[str]:
+    """A comma list's items. A comma inside quotes or a glob's braces separates nothing."""
+    parts = re.findall(
+        r"""\s*+(?:"([^"]*+)"\s*+(?:[,;]|$)|'([^']*+)'\s*+(?:[,;]|$)|((?:\{[^{}]*+\}|[^,;])++))""", text
+    )
+    return [item for part in parts if (item := "".join(part).strip())]
+
+
+def to_name(text: str) -> str:
+    """The memory that `old.md`, `[[old|label]]` or `[label](./old.md)` refers to."""
+    if link := re.fullmatch(r"\[[^\]]*\]\(<?([^)>]*)>?\)", text.strip()):
+        text = unquote(link[1])
+    name = re.split("[|#]", text.strip().strip("[]`"))[0].strip().replace("\\", "/")
+    return re.sub(r"(?i)^(?:\.\.?/)+|\.md$", "", name)

@@ -1,0 +1,112 @@
+"""Text files as people save them: any usual encoding and line end in, the same ones out."""
+
+import codecs
+import re
+
+_BOMS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_UNDECODED = "[\udc80-\udcff]"
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+class Style:
+    """How a file was saved. The default is how we save a new one."""
+
+    __slots__ = ("bom", "encoding", "newline", "original")
+
+    def __init__(self, encoding: str = "utf-8", bom: bytes = b"", newline: str = "\n") -> None:
+        self.encoding = encoding
+        self.bom = bom
+        self.newline = newline
+        # Kept only for a file with mixed line ends or stray bytes, whose lines must be spliced.
+        self.original: str | None = None
+
+    def holds(self, text: str) -> bool:
+        """Whether this encoding can spell `text`."""
+        try:
+            text.encode(self.encoding)
+        except UnicodeEncodeError:
+            return False
+        return True
+
+
+def decode(data: bytes) -> tuple[str, Style]:
+    """The text with `\\n` line ends, and what `encode` needs to give the same bytes back. Never fails."""
+    raw, style, regular = _characters(data)
+    text = raw if regular else _mend(raw)
+    if "\r" in raw:
+        feeds, pairs = raw.count("\n"), raw.count("\r\n")
+        style.newline = "\r" if not feeds else "\r\n" if pairs * 2 > feeds else "\n"
+        text = text.replace("\r\n" if feeds else "\r", "\n")
+        regular = regular and pairs in (0, feeds)
+    if not regular:
+        style.original = raw
+    return text, style
+
+
+def encode(text: str, style: Style | None = None) -> bytes:
+    """`text` saved in `style`; as UTF-8 when the old encoding cannot spell it, since nothing may be lost."""
+    style = style or Style()
+    if style.original is not None:
+        raw = _splice(style.original, text, style.newline)
+    else:
+        raw = text if style.newline == "\n" else text.replace("\n", style.newline)
+    try:
+        return style.bom + raw.encode(style.encoding, "surrogateescape")
+    except UnicodeEncodeError:
+        return _mend(raw).encode("utf-8", "replace")
+
+
+def one_line(text: str) -> str:
+    """`text` with each run of white space, line ends included, as one space."""
+    return " ".join(text.split())
+
+
+def inert(text: str) -> str:
+    """`text` without the characters that would style a terminal or turn the direction of reading."""
+    return re.sub(_CONTROL, "\ufffd", text)
+
+
+def _characters(data: bytes) -> tuple[str, Style, bool]:
+    bom, encoding = next((pair for pair in _BOMS if data.startswith(pair[0])), (b"", "utf-8"))
+    if not bom and 0 in data[:200]:
+        even, odd = data[0:200:2].count(0), data[1:200:2].count(0)
+        if abs(even - odd) * 4 > len(data[:200]):
+            encoding = "utf-16-le" if odd > even else "utf-16-be"
+    try:
+        return data[len(bom) :].decode(encoding), Style(encoding, bom), True
+    except UnicodeDecodeError:
+        bom = bom if encoding == "utf-8" else b""
+    raw = data[len(bom) :].decode("utf-8", "surrogateescape")
+    if bom or re.search("[^\x00-\x7f\udc80-\udcff]", raw):  # UTF-8 with some stray bytes
+        return raw, Style("utf-8", bom), False
+    raw = data.decode("cp1252", "surrogateescape")
+    return raw, Style("cp1252"), not re.search(_UNDECODED, raw)
+
+
+def _mend(raw: str) -> str:
+    return re.sub(_UNDECODED, lambda m: bytes([ord(m[0]) - 0xDC00]).decode("cp1252", "replace"), raw)
+
+
+def _splice(original: str, text: str, newline: str) -> str:
+    """`text`, in which every line that did not change is the original one, ending and all."""
+    from difflib import SequenceMatcher
+
+    end = "\r" if newline == "\r" else "\n"
+    old = re.findall(f"[^{end}]*{end}|[^{end}]+", original)
+    plain = [re.sub(f"\r?{end}\\Z", "\n", _mend(line)) for line in old]
+    new = re.findall("[^\n]*\n|[^\n]+", text)
+    lines = [line.replace("\n", newline) for line in new]
+    shorter = min(len(old), len(new))
+    head = next((n for n in range(shorter) if plain[n] != new[n]), shorter)
+    tail = next((n for n in range(shorter - head) if plain[-1 - n] != new[-1 - n]), shorter - head)
+    middle = SequenceMatcher(None, plain[head : len(old) - tail], new[head : len(new) - tail])
+    runs = [(head + a, head + b, size) for a, b, size in middle.get_matching_blocks()]
+    for a, b, size in [(0, 0, head), *runs, (len(old) - tail, len(new) - tail, tail)]:
+        lines[b : b + size] = old[a : a + size]
+    return "".join(lines)
