@@ -1,0 +1,102 @@
+#!/bin/sh
+# local-memory: checks the team memory that this commit changes. `local-memory init` rewrites this file.
+# It reads only what is staged, changes nothing, and starts Python only when a memory is staged.
+[ "${LOCAL_MEMORY_DISABLED:-}" = 1 ] && exit 0
+
+# Desktop clients have a bare PATH, so also look where uv, pipx and pip install, and where `activate` was.
+find_local_memory() {
+  local_memory=$(command -v local-memory) && return
+  for local_memory in "$(git config local-memory.program 2>/dev/null)" \
+    "${UV_TOOL_BIN_DIR:-${PIPX_BIN_DIR:-${XDG_BIN_HOME:-}}}/local-memory" \
+    "${HOME:-}/.local/bin/local-memory" "${HOME:-}"/Library/Python/*/bin/local-memory \
+    "${APPDATA:-}"/Python/*/Scripts/local-memory \
+    /opt/homebrew/bin/local-memory /usr/local/bin/local-memory; do
+    [ -f "$local_memory" ] && [ -x "$local_memory" ] && return
+  done
+  return 1
+}
+
+# A store is any .claude/memory. The top one may be a link to another folder of the repository.
+store=$(cd .claude/memory 2>/dev/null && pwd -P)
+case $store in "$(pwd -P)"/*) store=${store#"$(pwd -P)"/} ;; *) store=.claude/memory ;; esac
+
+staged() {
+  git -c core.quotePath=false diff --cached --no-color --no-ext-diff "$@"
+}
+
+# Names the memories that cite a file which is going away. Only a whole path counts as a citation.
+mention_citations() {
+  gone=$(printf '%s\n' "$changes" | sed -n 's/^D.//p' | grep -v -F -e .claude/memory/ -e "$store/" | head -n 500)
+  [ -n "$gone" ] || return 0
+  printf '%s\n' "$gone" |
+    git -c core.quotePath=false grep --cached --no-color --no-line-number --no-column -I -F -f - -- \
+      ':(glob)**/.claude/memory/**/*.md' ":(glob)$store/**/*.md" ':(exclude,glob)**/archive/**' |
+    GONE=$gone LC_ALL=C awk '
+      BEGIN { count = split(ENVIRON["GONE"], gone, "\n") }
+      {
+        memory = substr($0, 1, index($0, ".md:") + 2)
+        if (memory ~ /\/memory\/(INDEX|MEMORY|README|project|reference)\.md$/) next
+        for (i = 1; i <= count; i++) {
+          rest = " " substr($0, length(memory) + 2)
+          while (!((memory, i) in said) && (at = index(rest, gone[i]))) {
+            before = substr(rest, 1, at - 1)
+            rest = "x" substr(rest, at + length(gone[i]))
+            if (before !~ /[^A-Za-z0-9_.\/-](\.\.?\/)*$/ || rest ~ /^x\.?[A-Za-z0-9_\/-]/) continue
+            if (gone[i] !~ /[.\/]/ && before !~ /[`\/[]$/) continue
+            said[memory, i] = 1
+            if (++found <= 10) print "local-memory: " memory " cites " gone[i] ", which this commit removes or renames."
+          }
+        }
+      }
+      END {
+        if (found > 10) print "local-memory: and " found - 10 " more."
+        if (found) print "local-memory: the commit goes ahead. Afterwards, see `local-memory stale`."
+      }' >&2
+}
+
+# How many conflict markers a blob has outside code fences.
+markers() {
+  git cat-file blob "$1" 2>/dev/null | LC_ALL=C awk '
+    { sub(/\r$/, ""); line = $0; sub(/^[ \t]*/, "", line) }
+    match(line, /^(```+|~~~+)/) {
+      run = substr(line, 1, RLENGTH); rest = substr(line, RLENGTH + 1)
+      if (fence == "") { if (rest !~ /`/) fence = run } else if (index(run, fence) == 1 && rest !~ /[^ \t]/) fence = ""
+      next
+    }
+    fence == "" && /^(<<<<<<<+ |>>>>>>>+ )/ && !/local-memory: *allow.*conflict-marker/ { count++ }
+    END { print count + 0 }'
+}
+
+# What can be checked without the program: conflict markers that no parent of this commit has.
+check_markers() {
+  staged --name-only -M --diff-filter=d -G'^(<<<<<<<|>>>>>>>)' -- \
+    ':(glob)**/.claude/memory/**/*.md' ":(glob)$store/**/*.md" | {
+    status=0
+    while IFS= read -r path; do
+      now=$(markers ":0:$path")
+      if [ "$now" -gt "$(markers "HEAD:$path")" ] && [ "$now" -gt "$(markers "MERGE_HEAD:$path")" ]; then
+        printf 'local-memory: %s has conflict markers. Settle them and stage the file again.\n' "$path" >&2
+        status=1
+      fi
+    done
+    exit $status
+  }
+}
+
+changes=$(staged --name-status --no-renames) || exit 0
+case "
+$changes" in *"
+D"*) mention_citations ;; esac
+case $changes in *.claude/memory/* | *"$store"/*) ;; *) exit 0 ;; esac
+
+if find_local_memory; then
+  # Only 10 means "errors found". Any other failure is an older or a broken install, which must not block.
+  report=$("$local_memory" git-hook pre-commit 2>/dev/null </dev/null)
+  status=$?
+  case $status in 0 | 10)
+    [ -z "$report" ] || printf '%s\n' "$report" >&2
+    exit $((status / 10))
+    ;;
+  esac
+fi
+check_markers

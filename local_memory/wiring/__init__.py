@@ -1,0 +1,1 @@
+"""Connects a repository, its clones and its agents to the store, as a guest in files that others own."""

@@ -1,0 +1,130 @@
+"""Our part of a text file that others own: one marked block, which comes out again without a trace.
+
+What is needed to give the file back byte for byte is in the opening marker, so that any clone can do it.
+"""
+
+import codecs
+import re
+from typing import Literal, NamedTuple
+
+from local_memory.errors import LocalMemoryError
+from local_memory.store import fences
+
+Syntax = Literal["markdown", "hash", "script"]
+"""`hash` is any file with `#` comments. A `script` gets the block right after its `#!` line."""
+
+_MARKER = re.compile(r"(?:<!--|#) local-memory:(begin|end)(?: (no-eol|was-empty))?(?: -->)?\s*")
+_ENCODINGS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+class _Text(NamedTuple):
+    """Lines with their own ends, in a form that encodes back to the very same bytes."""
+
+    bom: bytes
+    lines: list[str]
+
+    def encode(self, lines: list[str]) -> bytes:
+        return self.bom + "".join(lines).encode(_ENCODINGS.get(self.bom, "utf-8"), "surrogateescape")
+
+
+def put(data: bytes | None, body: str, syntax: Syntax, name: str) -> bytes:
+    """The file `name`, whose bytes are `data` (None if missing), with `body` as our block."""
+    text = _decode(data or b"", name)
+    lines = list(text.lines)
+    if found := _find(lines, syntax, name):
+        start, stop, flag = found
+        if _body(lines[start:stop]) != body.strip("\n"):
+            lines[start:stop] = _block(body, syntax, flag, _end(lines[start]))
+        return text.encode(lines)
+    end = _end(lines[0] if lines else "")
+    at, flag = _place(lines, syntax), "was-empty" if data is not None and not lines else ""
+    if at and not lines[at - 1].endswith("\n"):
+        lines[at - 1] += end
+        flag = "no-eol"
+    lines[at:at] = ([end] if at else []) + _block(body, syntax, flag, end)
+    return text.encode(lines)
+
+
+def remove(data: bytes | None, syntax: Syntax, name: str) -> bytes | None:
+    """The file without our block, or None if it holds nothing else and so should go."""
+    if data is None or not any(word in data for word in (b"local-memory:", b"\0")):
+        return data
+    text = _decode(data, name)
+    if not (found := _find(text.lines, syntax, name)):
+        return data
+    start, stop, flag = found
+    before, after = text.lines[:start], text.lines[stop:]
+    if before and not before[-1].strip("\r\n"):
+        before.pop()
+    if flag == "no-eol" and before and not after:
+        before[-1] = before[-1].removesuffix(_end(text.lines[start]))
+    return text.encode(before + after) if before or after or flag == "was-empty" else None
+
+
+def get(data: bytes | None, syntax: Syntax, name: str) -> str | None:
+    """The body of our block, if the file has one."""
+    lines = _decode(data or b"", name).lines
+    found = _find(lines, syntax, name)
+    return _body(lines[found[0] : found[1]]) if found else None
+
+
+def _decode(data: bytes, name: str) -> _Text:
+    bom = next((mark for mark in _ENCODINGS if data.startswith(mark)), b"")
+    try:
+        text = data[len(bom) :].decode(_ENCODINGS.get(bom, "utf-8"), "surrogateescape")
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise LocalMemoryError(
+            "unreadable", f"{name} is not a text file.", "Mend or move it, then try again."
+        )
+    return _Text(bom, re.findall(r"[^\n]*\n|[^\n]+", text))
+
+
+def _find(lines: list[str], syntax: Syntax, name: str) -> tuple[int, int, str] | None:
+    markers, fence = [], ""
+    for at, line in enumerate(lines):
+        if not fence and (match := _MARKER.fullmatch(line)):
+            markers.append((at, match[1], match[2] or ""))
+        fence = fences.after(fence, line) if syntax == "markdown" else ""
+    if not markers:
+        return None
+    if [word for _, word, _ in markers] != ["begin", "end"]:
+        raise LocalMemoryError(
+            "unreadable",
+            f"The local-memory markers in {name} (line {markers[-1][0] + 1}) are not one begin and one end.",
+            "Remove the markers and the lines that they enclosed, then try again.",
+        )
+    return markers[0][0], markers[1][0] + 1, markers[0][2]
+
+
+def _place(lines: list[str], syntax: Syntax) -> int:
+    """The end of the file, but ahead of a code fence or a comment that is never closed."""
+    if syntax == "script":
+        return 1 if lines and lines[0].startswith("#!") else 0
+    fence, comment, opened = "", False, 0
+    for at, line in enumerate(lines if syntax == "markdown" else []):
+        if not fence and not comment:
+            opened, comment = at, line.lstrip().startswith("<!--")
+        if comment:
+            comment = "-->" not in line
+        else:
+            fence = fences.after(fence, line)
+    return opened if fence or comment else len(lines)
+
+
+def _block(body: str, syntax: Syntax, flag: str, end: str) -> list[str]:
+    begin, inner = f"local-memory:begin {flag}".rstrip(), body.strip("\n").split("\n")
+    if syntax == "markdown":
+        lines = [f"<!-- {begin} -->", "", *inner, "", "<!-- local-memory:end -->"]
+    else:
+        lines = [f"# {begin}", *inner, "# local-memory:end"]
+    return [line + end for line in lines]
+
+
+def _body(block: list[str]) -> str:
+    return "".join(block[1:-1]).replace("\r\n", "\n").strip("\n")
+
+
+def _end(line: str) -> str:
+    return "\r\n" if line.endswith("\r\n") else "\n"
