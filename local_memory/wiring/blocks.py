@@ -13,7 +13,7 @@ from local_memory.store import fences
 Syntax = Literal["markdown", "hash", "script"]
 """`hash` is any file with `#` comments. A `script` gets the block right after its `#!` line."""
 
-_MARKER = re.compile(r"(?:<!--|#) local-memory:(begin|end)(?: (no-eol|was-empty))?(?: -->)?\s*")
+_MARKER = re.compile(r"(?:<!--|#) local-memory:(?:(\w+):)?(begin|end)(?: (no-eol|was-empty))?(?: -->)?\s*")
 _ENCODINGS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
@@ -27,44 +27,57 @@ class _Text(NamedTuple):
         return self.bom + "".join(lines).encode(_ENCODINGS.get(self.bom, "utf-8"), "surrogateescape")
 
 
-def put(data: bytes | None, body: str, syntax: Syntax, name: str) -> bytes:
-    """The file `name`, whose bytes are `data` (None if missing), with `body` as our block."""
+def put(data: bytes | None, body: str, syntax: Syntax, name: str, label: str = "") -> bytes:
+    """The file `name`, whose bytes are `data` (None if missing), with `body` as our block.
+
+    A `label` tells apart two blocks of ours in one file.
+    """
     text = _decode(data or b"", name)
     lines = list(text.lines)
-    if found := _find(lines, syntax, name):
+    if found := _find(lines, syntax, name, label):
         start, stop, flag = found
         if _body(lines[start:stop]) != body.strip("\n"):
-            lines[start:stop] = _block(body, syntax, flag, _end(lines[start]))
+            lines[start:stop] = _block(body, syntax, label, flag, _end(lines[start]))
         return text.encode(lines)
     end = _end(lines[0] if lines else "")
     at, flag = _place(lines, syntax), "was-empty" if data is not None and not lines else ""
     if at and not lines[at - 1].endswith("\n"):
         lines[at - 1] += end
         flag = "no-eol"
-    lines[at:at] = ([end] if at else []) + _block(body, syntax, flag, end)
+    lines[at:at] = ([end] if at else []) + _block(body, syntax, label, flag, end)
     return text.encode(lines)
 
 
-def remove(data: bytes | None, syntax: Syntax, name: str) -> bytes | None:
+def remove(data: bytes | None, syntax: Syntax, name: str, label: str = "") -> bytes | None:
     """The file without our block, or None if it holds nothing else and so should go."""
     if data is None or not any(word in data for word in (b"local-memory:", b"\0")):
         return data
     text = _decode(data, name)
-    if not (found := _find(text.lines, syntax, name)):
+    if not (found := _find(text.lines, syntax, name, label)):
         return data
     start, stop, flag = found
     before, after = text.lines[:start], text.lines[stop:]
     if before and not before[-1].strip("\r\n"):
         before.pop()
+    elif not before and after[1:] and not after[0].strip("\r\n") and _MARKER.fullmatch(after[1]):
+        after.pop(0)
+    if (
+        flag
+        and (heir := next((at for at, line in enumerate(after[:2]) if _MARKER.fullmatch(line)), None))
+        is not None
+    ):
+        after[heir] = after[heir].replace(
+            ":begin", f":begin {flag}"
+        )  # our next block now ends the user's text
     if flag == "no-eol" and before and not after:
         before[-1] = before[-1].removesuffix(_end(text.lines[start]))
     return text.encode(before + after) if before or after or flag == "was-empty" else None
 
 
-def get(data: bytes | None, syntax: Syntax, name: str) -> str | None:
+def get(data: bytes | None, syntax: Syntax, name: str, label: str = "") -> str | None:
     """The body of our block, if the file has one."""
     lines = _decode(data or b"", name).lines
-    found = _find(lines, syntax, name)
+    found = _find(lines, syntax, name, label)
     return _body(lines[found[0] : found[1]]) if found else None
 
 
@@ -81,11 +94,11 @@ def _decode(data: bytes, name: str) -> _Text:
     return _Text(bom, re.findall(r"[^\n]*\n|[^\n]+", text))
 
 
-def _find(lines: list[str], syntax: Syntax, name: str) -> tuple[int, int, str] | None:
+def _find(lines: list[str], syntax: Syntax, name: str, label: str) -> tuple[int, int, str] | None:
     markers, fence = [], ""
     for at, line in enumerate(lines):
-        if not fence and (match := _MARKER.fullmatch(line)):
-            markers.append((at, match[1], match[2] or ""))
+        if not fence and (match := _MARKER.fullmatch(line)) and (match[1] or "") == label:
+            markers.append((at, match[2], match[3] or ""))
         fence = fences.after(fence, line) if syntax == "markdown" else ""
     if not markers:
         return None
@@ -113,12 +126,13 @@ def _place(lines: list[str], syntax: Syntax) -> int:
     return opened if fence or comment else len(lines)
 
 
-def _block(body: str, syntax: Syntax, flag: str, end: str) -> list[str]:
-    begin, inner = f"local-memory:begin {flag}".rstrip(), body.strip("\n").split("\n")
+def _block(body: str, syntax: Syntax, label: str, flag: str, end: str) -> list[str]:
+    ours = f"local-memory:{label}".rstrip(":")
+    begin, inner = f"{ours}:begin {flag}".rstrip(), body.strip("\n").split("\n")
     if syntax == "markdown":
-        lines = [f"<!-- {begin} -->", "", *inner, "", "<!-- local-memory:end -->"]
+        lines = [f"<!-- {begin} -->", "", *inner, "", f"<!-- {ours}:end -->"]
     else:
-        lines = [f"# {begin}", *inner, "# local-memory:end"]
+        lines = [f"# {begin}", *inner, f"# {ours}:end"]
     return [line + end for line in lines]
 
 

@@ -46,3 +46,12 @@ def test_markers_in_a_code_fence_are_an_example():
 def test_a_damaged_file_is_refused_by_name(data):
     with pytest.raises(LocalMemoryError, match="gitignore"):
         blocks.put(data, "ours", "hash", ".gitignore")
+
+
+@pytest.mark.parametrize("before", [None, b"", b"a", b"a\r\n"])
+@pytest.mark.parametrize("order", [("", "agents"), ("agents", "")])
+def test_two_blocks_come_out_in_either_order(before, order):
+    data = blocks.put(blocks.put(before, "one", "markdown", "f"), "two", "markdown", "f", "agents")
+    for label in order:
+        data = blocks.remove(data, "markdown", "f", label)
+    assert data == before
