@@ -58,7 +58,7 @@ class _Reader:
             ]
         self.clause, self.negated, self.rejecting, self.lead, self.side = len(self.words), False, False, "", 0
 
-    def add(self, token: Token) -> None:
+    def add(self, token: Token, noun: bool = False) -> None:
         term = token.term
         self.mentions.add(term)
         if token.name:
@@ -67,13 +67,14 @@ class _Reader:
             return
         verb = not token.code and (has("verb", term) or has("light-verb", term))
         light = not token.code and (has("light", term) or has("light-verb", term))
-        if verb and not token.name:
+        verb &= not noun and not token.name
+        if verb:
             self.in_subject, self.lead = False, "if" if self.lead == "if" else ""
         weight = LIGHT if light else VERB if verb else THING
         name = (token.name and not light) or has("rivals", term)
         place = (self.in_subject, self.lead, self.verb, self.side)
         self.words.append(Word(term, token.text, weight, name, self.rejecting, self.rejecting, *place))
-        if verb:
+        if verb or (self.lead == "is" and token.folded.endswith("ed")):
             self.verb = term
 
     def grammar(self, token: Token, previous: str, following: str) -> bool:
@@ -135,13 +136,14 @@ def read(sentence: str) -> Claim:
     folded = ["", *(token.folded for token in found), ""]
     dated_event = any(has("event", word) for word in folded)
     reader = _Reader()
+    subject_end = _subject_end(found)
     at = 0
     while at < len(found):
         token, previous, following = found[at], folded[at], folded[at + 2]
         number, taken = quantities.read(token.folded, following) or (None, 1)
         if number is None:
             if token.code or not reader.grammar(token, previous, following):
-                reader.add(token)
+                reader.add(token, noun=at < subject_end or _follows_as_noun(token, previous, reader))
         elif _is_label(number, previous, following, dated_event or at == 0, reader.in_subject):
             reader.add(Token(number.text, token.folded, f"#{number.value}", name=True, code=True))
         elif not (reader.aside or reader.rejecting):
@@ -149,10 +151,29 @@ def read(sentence: str) -> Claim:
         at += taken
     reader.end_clause()
     terms: dict[str, Word] = {}
-    for word in reader.words:  # a term that is both affirmed and denied counts as affirmed
+    for word in reader.words:
         if word.term not in terms or (terms[word.term].negated and not word.negated):
             terms[word.term] = word
     return Claim(sentence, tuple(reader.words), tuple(reader.numbers), terms, frozenset(reader.mentions))
+
+
+def _subject_end(found: list[Token]) -> int:
+    """How many opening tokens are surely nouns, though many could be verbs: "Build logs are kept"."""
+    for at, token in enumerate(found[:7]):
+        if has("auxiliary", token.folded):
+            return at
+        opens_clause = has("condition", token.folded) or token.folded in (*_BREAKS, ",", ":", "that", "to", "we")
+        if opens_clause or has("negation", token.term) or (at == 0 and token.folded == "use"):
+            break
+    return int(bool(found) and found[0].folded.endswith("s") and has("verb", found[0].term))
+
+
+def _follows_as_noun(token: Token, previous: str, reader: _Reader) -> bool:
+    if has("toward", previous):
+        return previous != "to" and not token.folded.endswith("ing")
+    if previous in ("a", "an", "the", "every", "each", "all", "our") or has("preposition", previous):
+        return True
+    return not reader.in_subject and reader.lead in ("for", "of")
 
 
 def _is_label(number: Quantity, previous: str, following: str, event: bool, in_subject: bool) -> bool:

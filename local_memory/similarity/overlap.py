@@ -1,6 +1,7 @@
 """What two claims share, what each has alone, and whether that makes them claims about different things."""
 
 from collections.abc import Iterator, Set
+from itertools import product
 
 from local_memory.similarity.claims import LIGHT, THING, Claim, Word
 from local_memory.similarity.lexicon import grouped, has
@@ -13,9 +14,14 @@ class Overlap:
         self.a, self.b = a, b
         self.shared = [word for term, word in a.terms.items() if term in b.terms]
         self.only_a, self.only_b = _alone(a, b), _alone(b, a)
+        self.common = sum(word.weight for word in self.shared)
+        for one, other in product(self.only_a[:], self.only_b[:]):
+            if _one_root(one, other) and one in self.only_a and other in self.only_b:
+                self.only_a.remove(one)
+                self.only_b.remove(other)
+                self.common += min(one.weight, other.weight)
         self.news_a = [word for word in self.only_a if not _covered(word, b, around_b)]
         self.news_b = [word for word in self.only_b if not _covered(word, a, around_a)]
-        self.common = sum(word.weight for word in self.shared)
 
     def score(self, explained: Set[str] = frozenset(), bonus: float = 0.0) -> float:
         """The share of weight in common, leaving out the terms that are the disagreement itself."""
@@ -67,15 +73,17 @@ class Overlap:
         """Whether one claim is about a special case of the other, where another answer may hold."""
         for claim, news in ((self.a, self.news_a), (self.b, self.news_b)):
             for word in _solid(news):
-                if word.term in explained or word.term == "limit":
+                if word.term in explained or word.term in ("limit", "minimum"):
                     continue
-                if has("scopes", word.term) or word.lead == "if" or word.term.startswith("#"):
+                if (has("scopes", word.term) and word.weight == THING) or word.lead == "if" or word.term.startswith("#"):
                     return True
                 if word.weight == THING and (word.lead == "for" or self._qualifies(claim, word)):
                     return True
         return False
 
     def _qualifies(self, claim: Claim, word: Word) -> bool:
+        if self.common >= 2:  # "database connection pool" for "connection pool": the subject is plain enough
+            return False
         after = claim.words[claim.words.index(word) + 1 :]
         return word.subject and any(
             each.subject and each.term in self.b.terms.keys() & self.a.terms for each in after
@@ -99,6 +107,14 @@ class Overlap:
 
 def _alone(claim: Claim, other: Claim) -> list[Word]:
     return [word for term, word in claim.terms.items() if term not in other.terms and not word.rejected]
+
+
+def _one_root(one: Word, other: Word) -> bool:
+    """Whether two words differ only in an ending, in any language: "format" and "formatter"."""
+    if one.term[:5] != other.term[:5] or one.name or other.name or has("scopes", one.term) or has("scopes", other.term):
+        return False
+    short, long = sorted((one.term, other.term), key=len)
+    return len(long) - len(short) <= 3 and long.startswith(short[:-1])
 
 
 def _covered(word: Word, other: Claim, around: Set[str]) -> bool:

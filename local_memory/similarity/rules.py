@@ -13,7 +13,7 @@ from local_memory.similarity.overlap import Overlap
 from local_memory.similarity.quantities import Quantity
 from local_memory.similarity.verdicts import UNRELATED, Verdict
 
-SAME_FACT = 0.68
+SAME_FACT = 0.65
 SAME_SUBJECT = 0.62
 _SAME_PREDICATE = 0.74  # a denial contradicts only what it denies, so little else may differ
 _LEAST_IN_COMMON = 0.7
@@ -57,6 +57,7 @@ def _differences(overlap: Overlap) -> Iterator[_Difference]:
     if values:
         # "Never use X" agrees with both "use Y" and "never use Y".
         explained = frozenset(word.term for pair in values for word in pair)
+        explained |= {word.term for word in overlap.only_a + overlap.only_b if _beside(word, values)}
         one, other = values[0]
         if not one.negated and not other.negated:
             yield _Difference(f"one says {one.text}, the other {other.text}", explained, bonus=0.5)
@@ -96,12 +97,24 @@ def _other_number(a: Claim, b: Claim) -> tuple[Quantity, Quantity] | None:
 
 def _flipped(overlap: Overlap) -> list[Word]:
     """The shared words that one claim affirms and the other denies, if they are the point of the claims."""
-    flipped = [word for word in overlap.shared if word.negated != overlap.b.terms[word.term].negated]
+    mine, theirs = _stances(overlap.a), _stances(overlap.b)
+    flipped = [word for word in overlap.shared if mine[word.term].isdisjoint(theirs[word.term])]
+    for word in overlap.shared:  # "do not mock it" agrees with "use the real one, not a mock"
+        other = overlap.b.terms[word.term]
+        if word.negated and other.negated and word.rejected != other.rejected:
+            return []
     chosen = any(
         word.weight == THING and (word.rejected or overlap.b.terms[word.term].rejected) for word in flipped
     )
     most = sum(word.weight for word in flipped) >= overlap.common / 2
     return flipped if chosen or most or any(word.name for word in flipped) else []
+
+
+def _stances(claim: Claim) -> dict[str, set[bool]]:
+    stances: dict[str, set[bool]] = {}
+    for word in claim.words:
+        stances.setdefault(word.term, set()).add(word.negated)
+    return stances
 
 
 def _reversed(overlap: Overlap) -> bool:
@@ -122,10 +135,28 @@ def _other_values(overlap: Overlap) -> Iterator[tuple[Word, Word]]:
             found = all(places) or all(map(_may_be_choice, (one, other)))
         else:
             known = has("rivals", one.term) and has("rivals", other.term)
-            found = one.name and other.name and all(places) and not (known and not one.lead)
+            named = _is_name(one) and _is_name(other)
+            placed = one.lead == other.lead and has("toward", one.lead) and any(has("rivals", word.term) for word in (one, other))
+            found = (named or placed) and all(places) and not (known and not one.lead)
+            found &= one.verb == other.verb or all(map(_after_plain_verb, (one, other)))
             found &= bool(one.lead or one.subject) or _has_purpose(overlap.a)
         if found:
             yield one, other
+
+
+def _beside(word: Word, values: list[tuple[Word, Word]]) -> bool:
+    """Whether a word is part of a value of several words, such as "signed cookies"."""
+    place = (word.lead, word.verb, word.subject)
+    return has("toward", word.lead) and any(place == (v.lead, v.verb, v.subject) for pair in values for v in pair)
+
+
+def _after_plain_verb(word: Word) -> bool:
+    return not word.verb or has("light-verb", word.verb) or has("exclusive", word.verb)
+
+
+def _is_name(word: Word) -> bool:
+    """A capital that opens a sentence proves nothing, so there a name is a singular that we do not know."""
+    return word.name or (word.text.istitle() and word.subject and not word.text.endswith(("ts", "rs", "ns")))
 
 
 def _channel(word: Word) -> bool:
@@ -151,7 +182,7 @@ def _is_value(claim: Claim, word: Word) -> bool:
         after = next((each for each in claim.words if not each.subject), None)
         if after is None:
             return word is not claim.words[0] and word.lead != "for"
-        if sum(each.subject and not each.name for each in claim.words):
+        if any(each.subject and not each.name and each is not word for each in claim.words):
             return False
         defined = any(f" is {article} " in claim.text for article in ("the", "our"))
         return (

@@ -16,6 +16,8 @@ _TOKEN = re.compile(
 _CONTRACTION = re.compile(r"\b(can|won|shan|[a-z]+?)n?['’]t\b", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"[._/@#:]|^-|[a-z][A-Z]|[A-Za-z]-?\d")
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
+_HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
+_PARTICLES = re.compile("[はをにのがでへ的是]|[은는을를]$")
 _UNSPACED_NEGATION = re.compile(
     "ではない|しない|ません|ない|禁止|不要|不能|不得|不可|不|금지|않[가-힣]*|말것"
 )
@@ -62,7 +64,7 @@ def _tokens(piece: str, capital_is_name: bool) -> tuple[Token, ...]:
     if "-" in piece.strip(" -") and not piece.replace("-", "").isdigit():
         return tuple(token for part in piece.split("-") if part for token in _tokens(part, capital_is_name))
     name = (capital_is_name and piece[0].isupper()) or (len(piece) > 1 and piece.isupper())
-    return (Token(piece, folded, lexicon.term(folded), name),)
+    return (Token(piece, folded, lexicon.term(folded), name, code=piece in _HTTP_METHODS),)
 
 
 def _pairs_of_characters(run: str) -> Iterator[Token]:
@@ -70,9 +72,10 @@ def _pairs_of_characters(run: str) -> Iterator[Token]:
     for number, stretch in enumerate(_UNSPACED_NEGATION.split(run)):
         if number:
             yield Token("not", "not", "not")
-        for start in range(max(len(stretch) - 1, 1) if stretch else 0):
-            pair = stretch[start : start + 2]
-            yield Token(pair, pair, pair)
+        for word in filter(None, _PARTICLES.split(stretch)):
+            for start in range(max(len(word) - 1, 1)):
+                pair = word[start : start + 2]
+                yield Token(pair, pair, pair)
 
 
 def _join_phrases(tokens: list[Token]) -> list[Token]:
