@@ -46,14 +46,14 @@ def settle(pieces: Iterable[Piece], choice: str) -> list[Statement]:
     return result
 
 
-def with_markers(pieces: Iterable[Piece], size: int = 7) -> str:
+def with_markers(pieces: Iterable[Piece], size: int = 7, note: str = "") -> str:
     """The merged text, with each conflict between git's markers."""
     parts, after = [], ""
     for piece in pieces:
         if isinstance(piece, Conflict):
             first = (piece.ours or piece.theirs)[0]
             parts.append(statements.gap_above(first, after))
-            parts.append(hunk(text_of(piece.base), text_of(piece.ours), text_of(piece.theirs), size))
+            parts.append(hunk(text_of(piece.base), text_of(piece.ours), text_of(piece.theirs), size, note))
             after = (piece.ours or piece.theirs)[-1].kind
         elif run := settle([piece], "both"):
             parts.append(statements.join(run, after))

@@ -10,7 +10,11 @@ from local_memory.merging.statements import Statement
 
 
 def merge(
-    base: Sequence[Statement], ours: Sequence[Statement], theirs: Sequence[Statement], contested: bool = False
+    base: Sequence[Statement],
+    ours: Sequence[Statement],
+    theirs: Sequence[Statement],
+    *,
+    contested: bool = False,
 ) -> list[Piece]:
     """Merge two versions of `base`. With `contested`, a change that only one side made conflicts too."""
     (our_changes, our_kept), (their_changes, their_kept) = align(base, ours), align(base, theirs)

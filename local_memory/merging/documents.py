@@ -1,0 +1,102 @@
+"""Merge three versions of a topic file: its frontmatter by field, its body by statement."""
+
+from dataclasses import dataclass, replace
+
+from local_memory.errors import LocalMemoryError
+from local_memory.merging import heads, pieces, statements, threeway
+from local_memory.merging.heads import FieldConflict, Head
+from local_memory.merging.pieces import Additions, Conflict, Piece
+from local_memory.store import links, topic
+
+FIELD_NOTE = " (frontmatter)"
+SUPERSEDED_NOTE = " (an edit to a superseded memory)"
+
+
+@dataclass(frozen=True)
+class Merged:
+    """A merge whose conflicts are still open."""
+
+    head: str  # with our value for each field in `fields`
+    fields: list[FieldConflict]
+    body: list[Piece]
+    end: str = ""  # blank lines
+    note: str = ""  # for the markers in the body
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        return [piece for piece in self.body if isinstance(piece, Conflict)]
+
+    @property
+    def additions(self) -> list[Additions]:
+        return [piece for piece in self.body if isinstance(piece, Additions)]
+
+    @property
+    def clean(self) -> bool:
+        return not self.fields and not self.conflicts
+
+    def with_markers(self, size: int = 7) -> str:
+        """The text for the work tree. Disputed fields stand in the body, so that the YAML stays valid."""
+        shown = [pieces.hunk(c.base, c.ours, c.theirs, size, FIELD_NOTE) for c in self.fields]
+        body = pieces.with_markers(self.body, size, self.note) + self.end
+        return self.head + "\n".join(filter(None, [*shown, body]))
+
+    def settled(self, choice: str) -> str:
+        """The text when every conflict goes to `ours`, `theirs` or `both`. With `both`, fields stay ours."""
+        head = self.head
+        for conflict in self.fields if choice == "theirs" else ():
+            head = heads.put(head, conflict.field, conflict.theirs)
+        return head + statements.join(pieces.settle(self.body, choice)) + self.end
+
+
+def cut(text: str) -> tuple[str, str]:
+    """`text` as (head, body). Frontmatter that cannot be read is left in the body, to be merged as text."""
+    try:
+        parsed = topic.parse(text)
+    except LocalMemoryError:
+        return "", text
+    if not parsed.items or any(flaw.kind == "unreadable" for flaw in parsed.problems):
+        return "", text
+    head = text[: len(text) - len(parsed.body)]
+    return head if head.endswith("\n") else head + "\n", parsed.body
+
+
+def merge(base: str, ours: str, theirs: str) -> Merged:
+    """Merge by field and by statement."""
+    parts = [cut(text) for text in (base, ours, theirs)]
+    if any(not head and text.lstrip().startswith("---") for head, text in parts[1:]):
+        parts = [("", text) for text in (base, ours, theirs)]
+    head, fields = heads.merge(*(Head(head) for head, _ in parts))
+    body = threeway.merge(*(statements.split(body) for _, body in parts))
+    return Merged(head, fields, body, statements.blank_end(parts[1][1]))
+
+
+def merge_guarded(base: str, ours: str, theirs: str) -> Merged:
+    """Like `merge`, but what one side wrote into a memory that the other superseded is a conflict."""
+    merged = merge(base, ours, theirs)
+    old, mine, yours = (Head(cut(text)[0]) for text in (base, ours, theirs))
+    retired = [bool(head.value("superseded-by")) for head in (old, mine, yours)]
+    if not merged.clean or retired[0] or retired[1] == retired[2]:
+        return merged
+    archived, edited = ours if retired[1] else theirs, merged.settled("both")
+    if not adds_to(archived, edited):
+        return merged
+    before, after = (statements.split(cut(text)[1]) for text in (archived, edited))
+    body = threeway.merge(before, *((before, after) if retired[1] else (after, before)), contested=True)
+    sources = [head.source("description") for head in (old, mine, yours)]
+    reworded = mine.value("description") != yours.value("description")
+    fields = [FieldConflict("description", *sources)] if reworded else []
+    head = heads.put(merged.head, "description", sources[1]) if reworded else merged.head
+    return replace(merged, head=head, fields=fields, body=body, note=SUPERSEDED_NOTE)
+
+
+def said(text: str) -> list[str]:
+    """The description and each statement. Link targets are left out: they change whenever a file moves."""
+    head, body = cut(text)
+    plain = links.retarget(body, lambda link: "")
+    parts = [Head(head).value("description") or "", *(s.text for s in statements.split(plain))]
+    return [" ".join(str(part).split()) for part in parts]
+
+
+def adds_to(before: str, after: str) -> bool:
+    """Whether `after` says anything that `before` does not."""
+    return before != after and not set(said(after)) <= {"", *said(before)}
