@@ -46,7 +46,7 @@ class _Shelf:
 
     def _by_rarity(self, terms: Terms) -> list[str]:
         """Without the terms that no description has: they can find nothing."""
-        return [term for _, term in sorted((self.counts[t], t) for t in terms if self.counts[t] )]
+        return [term for _, term in sorted((self.counts[t], t) for t in terms if self.counts[t])]
 
     def nearest(self, terms: Terms, own: int, limit: int, least_share: float) -> list[int]:
         ordered = self._by_rarity(terms)
@@ -67,7 +67,9 @@ class _Shelf:
 
 
 def _terms(claim: Claim) -> Terms:
-    return frozenset(term for term, word in claim.terms.items() if word.weight > LIGHT) or frozenset(claim.terms)
+    return frozenset(term for term, word in claim.terms.items() if word.weight > LIGHT) or frozenset(
+        claim.terms
+    )
 
 
 def _same_bodies(texts: Sequence[Text]) -> Iterator[tuple[int, int]]:

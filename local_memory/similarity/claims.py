@@ -95,10 +95,11 @@ class _Reader:
         elif self.aside:
             return has("stop", word) or has("auxiliary", word) or has("negation", term)
         elif has("contrast", word) or (word == "over" and self.verb in ("prefer", "choose", "pick", "use")):
-            if word == "without" and self.negated:  # "never merge without a review" asks for a review
+            lacking = has("lacking", word)
+            if lacking and self.negated:  # "never merge without a review" asks for a review
                 self.negated = False
             else:
-                self.rejecting = True
+                self.rejecting, self.lead = True, "without" if lacking else self.lead
         elif has("negation", term):
             self._negate(word, previous, following)
         elif has("earlier", word) or has("later", word):
@@ -162,7 +163,14 @@ def _subject_end(found: list[Token]) -> int:
     for at, token in enumerate(found[:7]):
         if has("auxiliary", token.folded):
             return at
-        opens_clause = has("condition", token.folded) or token.folded in (*_BREAKS, ",", ":", "that", "to", "we")
+        opens_clause = has("condition", token.folded) or token.folded in (
+            *_BREAKS,
+            ",",
+            ":",
+            "that",
+            "to",
+            "we",
+        )
         if opens_clause or has("negation", token.term) or (at == 0 and token.folded == "use"):
             break
     return int(bool(found) and found[0].folded.endswith("s") and has("verb", found[0].term))

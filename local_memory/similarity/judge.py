@@ -1,5 +1,6 @@
 """Whether two texts, or two whole memories, say the same thing or opposite things."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -9,8 +10,10 @@ from local_memory.similarity.overlap import Overlap
 from local_memory.similarity.verdicts import UNRELATED, Verdict
 
 _MOST_STATEMENTS = 40  # of one body; this bounds the cost of a pair
+_DATED = re.compile(r"\d{4}-\d\d-\d\d")
 _SAME_TOPIC = 0.5
 _SAME_BODY = 0.8
+_DOCUMENT = 40  # terms
 _SUBSTANTIAL = 6  # terms; shorter bodies are equal by chance
 
 
@@ -19,6 +22,13 @@ class Text:
 
     def __init__(self, description: str, body: str = "", name: str = "") -> None:
         self.description, self.body, self.name = description, body, name
+        if name and description.startswith(f"{name} ") and not name.isalpha():  # "ADR-7 — Use Postgres"
+            self.description = description.removeprefix(name).lstrip(" —–-:")
+
+    @cached_property
+    def is_record(self) -> bool:
+        """An account of one day's events. It stays true whatever happens later."""
+        return bool(_DATED.search(self.name))
 
     @cached_property
     def head(self) -> Claim:
@@ -76,21 +86,27 @@ def compare(a: str, b: str) -> Verdict:
 def compare_memories(a: Text, b: Text) -> Verdict:
     """The descriptions decide; the bodies add evidence, and may hold a disagreement of their own."""
     verdict = rules.decide(a.head, b.head, a.around, b.around)
-    if verdict.kind == "contradiction":
-        return verdict
-    if Overlap(a.head, b.head, a.around, b.around).different_subjects() and verdict.score >= _SAME_TOPIC:
-        return verdict  # one template, filled in for two things: the bodies will differ in the same way
-    if found := _disagreement(a, b, same_topic=verdict.score >= _SAME_TOPIC):
-        return found
-    if verdict.kind:
-        return verdict
+    same_topic = verdict.score >= _SAME_TOPIC
+    if not (a.is_record or b.is_record):
+        if verdict.kind == "contradiction":
+            return verdict
+        if same_topic and Overlap(a.head, b.head, a.around, b.around).different_subjects():
+            return verdict  # one template, filled in for two things: the bodies will differ in the same way
+        if found := _disagreement(a, b, same_topic):
+            return found
+        if verdict.kind and not _other_contents(a, b):
+            return verdict
     shared = a.body_terms & b.body_terms
-    if (
-        len(shared) >= _SUBSTANTIAL
-        and (share := len(shared) / len(a.body_terms | b.body_terms)) >= _SAME_BODY
-    ):
+    share = len(shared) / len(a.body_terms | b.body_terms) if len(shared) >= _SUBSTANTIAL else 0
+    if share >= _SAME_BODY and (a.body.split() == b.body.split() or not (a.is_record and b.is_record)):
         return Verdict("duplicate", share, "nearly the same body")
-    return verdict
+    return Verdict(None, verdict.score, "")
+
+
+def _other_contents(a: Text, b: Text) -> bool:
+    """Two long documents under one title are not one fact."""
+    least = min(len(a.body_terms), len(b.body_terms))
+    return least > _DOCUMENT and len(a.body_terms & b.body_terms) < least / 3
 
 
 def _disagreement(a: Text, b: Text, same_topic: bool) -> Verdict | None:
@@ -101,6 +117,8 @@ def _disagreement(a: Text, b: Text, same_topic: bool) -> Verdict | None:
     for mine, theirs in pairs:
         verdict = rules.decide(mine, theirs, a.title_terms, b.title_terms)
         if verdict.kind != "contradiction" or verdict.score < 0.75 or _both_hold(mine, theirs, a, b):
+            continue
+        if Overlap(mine, theirs, a.title_terms, b.title_terms).says_more():
             continue
         if same_topic or _stand_alone(mine, theirs):
             return verdict._replace(reason=f"{verdict.reason}: “{_cut(mine.text)}” and “{_cut(theirs.text)}”")

@@ -14,7 +14,7 @@ class Overlap:
         self.a, self.b = a, b
         self.shared = [word for term, word in a.terms.items() if term in b.terms]
         self.only_a, self.only_b = _alone(a, b), _alone(b, a)
-        self.common = sum(word.weight for word in self.shared)
+        self.common = sum(word.weight + b.terms[word.term].weight for word in self.shared) / 2
         for one, other in product(self.only_a[:], self.only_b[:]):
             if _one_root(one, other) and one in self.only_a and other in self.only_b:
                 self.only_a.remove(one)
@@ -69,13 +69,22 @@ class Overlap:
             )
         )
 
+    def says_more(self) -> bool:
+        """Whether either claim brings in things beyond those that were swapped."""
+        swapped = {word for pair in self.swaps() for word in pair}
+        return sum(word.weight for word in _solid(self.news_a + self.news_b) if word not in swapped) > 1
+
     def narrowed(self, explained: Set[str] = frozenset()) -> bool:
         """Whether one claim is about a special case of the other, where another answer may hold."""
         for claim, news in ((self.a, self.news_a), (self.b, self.news_b)):
             for word in _solid(news):
                 if word.term in explained or word.term in ("limit", "minimum"):
                     continue
-                if (has("scopes", word.term) and word.weight == THING) or word.lead == "if" or word.term.startswith("#"):
+                if (
+                    (has("scopes", word.term) and word.weight == THING)
+                    or word.lead == "if"
+                    or word.term.startswith("#")
+                ):
                     return True
                 if word.weight == THING and (word.lead == "for" or self._qualifies(claim, word)):
                     return True
@@ -111,7 +120,13 @@ def _alone(claim: Claim, other: Claim) -> list[Word]:
 
 def _one_root(one: Word, other: Word) -> bool:
     """Whether two words differ only in an ending, in any language: "format" and "formatter"."""
-    if one.term[:5] != other.term[:5] or one.name or other.name or has("scopes", one.term) or has("scopes", other.term):
+    if (
+        one.term[:5] != other.term[:5]
+        or one.name
+        or other.name
+        or has("scopes", one.term)
+        or has("scopes", other.term)
+    ):
         return False
     short, long = sorted((one.term, other.term), key=len)
     return len(long) - len(short) <= 3 and long.startswith(short[:-1])

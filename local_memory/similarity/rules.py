@@ -26,6 +26,9 @@ class _Difference(NamedTuple):
     bonus: float = 0.0
 
 
+_NO_VERDICT = _Difference("", needs=float("inf"))  # the claims differ, yet both can hold
+
+
 def decide(a: Claim, b: Claim, around_a: Set[str] = frozenset(), around_b: Set[str] = frozenset()) -> Verdict:
     if a.terms.keys().isdisjoint(b.terms):
         return UNRELATED
@@ -62,22 +65,39 @@ def _differences(overlap: Overlap) -> Iterator[_Difference]:
         if not one.negated and not other.negated:
             yield _Difference(f"one says {one.text}, the other {other.text}", explained, bonus=0.5)
         elif one.negated == other.negated or not grouped("opposites", one.term, other.term):
-            yield _Difference("", needs=2)
+            yield _NO_VERDICT
     elif numbers:
-        needs = SAME_SUBJECT if denied[0] == denied[1] else 2
-        yield _Difference(f"one says {numbers[0].text}, the other {numbers[1].text}", needs=needs, bonus=0.5)
+        reason = f"one says {numbers[0].text}, the other {numbers[1].text}"
+        yield _Difference(reason, bonus=0.5) if denied[0] == denied[1] else _NO_VERDICT
     elif flipped:
         chosen = [word for word in flipped if word.rejected or overlap.b.terms[word.term].rejected]
         if chosen:
             instead = frozenset(word.term for word in overlap.only_a + overlap.only_b if word.name)
-            yield _Difference(f"one chooses {chosen[0].text}, the other turns it down", instead)
+            reason = f"one chooses {chosen[0].text}, the other turns it down"
+            yield _NO_VERDICT if _both_add(overlap, instead) else _Difference(reason, instead)
         else:
-            both_add = all(
-                any(word.weight > LIGHT for word in news) for news in (overlap.news_a, overlap.news_b)
-            )
-            yield _Difference("one denies what the other states", needs=2 if both_add else _SAME_PREDICATE)
+            yield from _denial(overlap)
     elif _reversed(overlap):
         yield _Difference("they give opposite orders", needs=_SAME_PREDICATE)
+
+
+def _both_add(overlap: Overlap, instead: Set[str]) -> bool:
+    """Whether each says something more, as "X needs -w" and "X without -w fails" do."""
+    sides = (overlap.news_a, overlap.news_b)
+    lacking = any(word.lead == "without" for word in overlap.a.words + overlap.b.words)
+    adds = [any(w.weight > LIGHT and (lacking or w.term not in instead) for w in side) for side in sides]
+    return any(adds) if lacking else all(adds)
+
+
+def _denial(overlap: Overlap) -> Iterator[_Difference]:
+    """A denial contradicts only the very thing it denies: "never hardcode labels" says nothing of labels."""
+    news = [[word for word in side if word.weight > LIGHT] for side in (overlap.news_a, overlap.news_b)]
+    another_act = any(word.negated and not has("toward", word.lead) for word in news[0] + news[1])
+    also_affirmed = any(not (word.negated or overlap.b.terms[word.term].negated) for word in overlap.shared)
+    if not another_act and not all(news):
+        yield _Difference("one denies what the other states", needs=_SAME_PREDICATE)
+    elif not (another_act and also_affirmed):
+        yield _NO_VERDICT
 
 
 def _unmatched(a: Claim, b: Claim) -> list[Quantity]:
@@ -136,10 +156,14 @@ def _other_values(overlap: Overlap) -> Iterator[tuple[Word, Word]]:
         else:
             known = has("rivals", one.term) and has("rivals", other.term)
             named = _is_name(one) and _is_name(other)
-            placed = one.lead == other.lead and has("toward", one.lead) and any(has("rivals", word.term) for word in (one, other))
+            placed = (
+                one.lead == other.lead
+                and has("toward", one.lead)
+                and any(has("rivals", word.term) for word in (one, other))
+            )
             found = (named or placed) and all(places) and not (known and not one.lead)
             found &= one.verb == other.verb or all(map(_after_plain_verb, (one, other)))
-            found &= bool(one.lead or one.subject) or _has_purpose(overlap.a)
+            found &= bool(one.lead or one.subject) or any(map(_has_purpose, (overlap.a, overlap.b)))
         if found:
             yield one, other
 
@@ -147,7 +171,9 @@ def _other_values(overlap: Overlap) -> Iterator[tuple[Word, Word]]:
 def _beside(word: Word, values: list[tuple[Word, Word]]) -> bool:
     """Whether a word is part of a value of several words, such as "signed cookies"."""
     place = (word.lead, word.verb, word.subject)
-    return has("toward", word.lead) and any(place == (v.lead, v.verb, v.subject) for pair in values for v in pair)
+    return has("toward", word.lead) and any(
+        place == (v.lead, v.verb, v.subject) for pair in values for v in pair
+    )
 
 
 def _after_plain_verb(word: Word) -> bool:
@@ -181,7 +207,7 @@ def _is_value(claim: Claim, word: Word) -> bool:
     if word.subject:  # "Ana owns billing", "Redis is the cache", "Jest is used for tests"
         after = next((each for each in claim.words if not each.subject), None)
         if after is None:
-            return word is not claim.words[0] and word.lead != "for"
+            return word is not claim.words[0] and word.lead != "for" and (word.name or bool(word.lead))
         if any(each.subject and not each.name and each is not word for each in claim.words):
             return False
         defined = any(f" is {article} " in claim.text for article in ("the", "our"))

@@ -2,7 +2,8 @@
 
 import re
 
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
+from local_memory.store import fences
+
 _ITEM = re.compile(r"\s*(?:>\s*)*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
 _NOT_PROSE = re.compile(r"\s*(?:#{1,6}\s|\||[-=*_]{3,}\s*$|<{7}|>{7})")
 _LABEL = re.compile(r"\*\*(?:why|how to apply|note|reason|context|rule|decision):?\*\*:?", re.IGNORECASE)
@@ -13,15 +14,13 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+|(?<=ã€
 def split(text: str) -> list[str]:
     """Sentences of paragraphs and list items. Headings, tables, comments and code state nothing alone."""
     paragraphs = [""]
-    closer = ""
+    fence, comment = "", False
     for line in text.splitlines():
-        if closer:
-            closer = "" if closer in line else closer
-        elif fence := _FENCE.match(line):
-            closer = fence[1]
-        elif line.lstrip().startswith("<!--"):
-            closer = "" if "-->" in line else "-->"
-        elif not line.strip() or _NOT_PROSE.match(line):
+        if comment or (not fence and line.lstrip().startswith("<!--")):
+            comment = "-->" not in line
+            continue
+        was_fenced, fence = fence, fences.after(fence, line)
+        if was_fenced or fence or not line.strip() or _NOT_PROSE.match(line):
             paragraphs.append("")
         elif item := _ITEM.match(line):
             paragraphs.append(line[item.end() :])
