@@ -61,3 +61,9 @@ def commit_dates(repo: Repo) -> dict[str, tuple[str, str]]:
             if status != "D":
                 dates[new] = (min(first, day), day)
     return dates
+
+
+def changed_since_commit(repo: Repo) -> list[str]:
+    """The files below the repo object's folder that may differ from `HEAD`. It never writes git's index."""
+    arguments = ("--name-only", "--relative", "--no-renames", "-z", "HEAD", "--", ".")
+    return [path for path in repo.text("diff-index", *arguments, check=False).split("\0") if path]

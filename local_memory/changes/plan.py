@@ -1,0 +1,179 @@
+"""A change set: the files that one command will write, move or remove, each with what it held before."""
+
+import os
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from local_memory.errors import LocalMemoryError
+from local_memory.folders import within
+
+PathLike = str | os.PathLike[str]
+
+
+class Image(NamedTuple):
+    """What is at a path. For a symbolic link, `data` is its target. No `mode` means the user's default."""
+
+    data: bytes
+    mode: int | None = None
+    link: bool = False
+
+
+class Step(NamedTuple):
+    """One file's change; None is no file.
+
+    `role` is `content`, `index` (can be made again from the topics), `trash` (in the user's state
+    folder) or `state` (there too, and can be done without).
+    """
+
+    path: str
+    before: Image | None
+    after: Image | None
+    role: str
+
+
+def image_at(path: str) -> Image | None:
+    try:
+        info = os.lstat(path)
+        if stat.S_ISLNK(info.st_mode):
+            return Image(os.fsencode(os.readlink(path)), link=True)
+        if not stat.S_ISREG(info.st_mode):
+            raise LocalMemoryError("refused", f"{path} is not a regular file.", "Move it out of the way.")
+        with open(path, "rb") as file:
+            return Image(file.read(), stat.S_IMODE(info.st_mode))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def same(one: Image | None, other: Image | None) -> bool:
+    """Whether two images hold the same, whatever their permissions."""
+    return (one and (one.data, one.link)) == (other and (other.data, other.link))
+
+
+class ChangeSet:
+    """Reads see what was planned before them. Nothing touches the disk until the set is applied.
+
+    A path may lead, through links, anywhere inside the innermost of `roots` that it is spelled under, and
+    nowhere else.
+    """
+
+    def __init__(self, roots: Iterable[PathLike]) -> None:
+        self.notes: list[str] = []  # for the user, once the set has landed
+        self.moves: dict[str, str] = {}  # from a file's path on disk to its path afterwards
+        self.summaries: dict[str, str] = {}  # by path: the summary to give a pointer that must be made
+        self.fresh: set[str] = set()  # paths of memories that enter a hot cache as new ones do
+        self.syncs: set[str] = set()  # scopes to sync, and create, even if no topic in them changes
+        self.spends: list[str] = []  # undo records that go once this set has landed
+        self.prunes: list[str] = []  # folders that go then, if they are empty
+        self._roots = [os.fspath(root) for root in roots]
+        self._before: dict[str, Image | None] = {}
+        self._after: dict[str, Image | None] = {}
+        self._roles: dict[str, str] = {}
+
+    def allow(self, folder: PathLike) -> None:
+        """Let this set reach one more folder, such as git's or a host's own."""
+        self._roots += [os.path.abspath(folder), os.path.realpath(folder)]
+
+    def note(self, text: str) -> None:
+        self.notes.append(text)
+
+    def read(self, path: PathLike) -> bytes | None:
+        image = self._image(self._locate(path, follow=True))
+        return image.data if image else None
+
+    def exists(self, path: PathLike) -> bool:
+        return self._image(self._locate(path, follow=False)) is not None
+
+    def write(self, path: PathLike, data: bytes, *, executable: bool = False, role: str = "content") -> None:
+        """Through a link, if `path` is one. An existing file keeps its permissions."""
+        real = self._locate(path, follow=True)
+        old = self._image(real) or self._before[real]
+        mode = old.mode if old else None
+        if executable and os.name != "nt":
+            mode = 0o755 if mode is None else mode | (mode & 0o444) >> 2
+        self.put(real, Image(data, mode), role)
+
+    def remove(self, path: PathLike, *, role: str = "content") -> None:
+        """A link goes itself, and what it leads to stays."""
+        self.put(path, None, role)
+
+    def move(self, old: PathLike, new: PathLike) -> None:
+        source, target = self._locate(old, follow=False), self._locate(new, follow=False)
+        image = self._image(source)
+        if image is None:
+            raise LocalMemoryError("not-found", f"{source} is gone.")
+        if self._image(target) is not None:
+            raise LocalMemoryError("name-taken", f"{target} exists already.", "Choose another name.")
+        if image.link:
+            leads_to = self._locate(source, follow=True)
+            if within(leads_to, self._root_of(target)):
+                image = Image(os.fsencode(os.path.relpath(leads_to, os.path.dirname(target))), link=True)
+            else:  # a link may not leave its store, so the text travels instead
+                image = self._image(leads_to)
+        self.put(target, image)
+        self.put(source, None)
+        first = (
+            next((start for start, now in self.moves.items() if now == source), source)
+            if not self._before[source]
+            else source
+        )
+        self.moves[first] = target
+
+    def current(self, path: PathLike) -> Path:
+        """Where the file that is at `path` on disk is by now."""
+        return Path(self.moves.get(os.fspath(path), path))
+
+    def image(self, path: PathLike) -> Image | None:
+        return self._image(self._locate(path, follow=False))
+
+    def put(self, path: PathLike, image: Image | None, role: str = "content") -> None:
+        """Make `path` itself exactly this image."""
+        own = self._locate(path, follow=False)
+        self._image(own)
+        self._after[own], self._roles[own] = image, role
+
+    def steps(self) -> list[Step]:
+        """What changes, in the order that loses least if cut short: copies, then removals, then indexes."""
+        steps = [
+            Step(path, self._before[path], after, self._roles[path])
+            for path, after in self._after.items()
+            if after != self._before[path]
+        ]
+        return sorted(steps, key=lambda step: (step.role in ("index", "state"), step.after is None))
+
+    def under(self, root: PathLike) -> dict[str, bytes | None]:
+        """The new content of each changed file below `root`, by its `/` path from there."""
+        return {
+            relative(step.path, root): step.after and self.read(step.path)
+            for step in self.steps()
+            if within(step.path, root)
+        }
+
+    def _image(self, path: str) -> Image | None:
+        if path not in self._before:
+            self._before[path] = image_at(path)
+        return self._after.get(path, self._before[path])
+
+    def _root_of(self, path: str) -> str:
+        return max((root for root in self._roots if within(path, root)), key=len, default="")
+
+    def _locate(self, path: PathLike, *, follow: bool) -> str:
+        spelled = os.path.abspath(path)
+        folder, name = os.path.split(spelled)
+        real = os.path.join(os.path.realpath(folder), name)
+        planned = self._after.get(real)
+        if follow and planned and planned.link:
+            real = os.path.realpath(os.path.join(os.path.dirname(real), os.fsdecode(planned.data)))
+        elif follow and real not in self._after:
+            real = os.path.realpath(real)
+        root = self._root_of(spelled)
+        if not root or not within(real, os.path.realpath(root)):
+            message = f"{spelled} leads out of {root or 'the project and its stores'}, so it is left alone."
+            raise LocalMemoryError("outside", message, "Replace the link with a real file or folder.")
+        return real
+
+
+def relative(path: PathLike, root: PathLike) -> str:
+    """`path`, which is below `root`, as a `/` path from there."""
+    return os.fspath(path)[len(os.fspath(root).rstrip(os.sep)) + 1 :].replace(os.sep, "/")

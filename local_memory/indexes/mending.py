@@ -1,0 +1,93 @@
+"""Bringing the pointers that an index file already has in line: moved, dead, reworded and doubled ones."""
+
+import os
+import re
+
+from local_memory.changes.plan import ChangeSet
+from local_memory.indexes import page
+from local_memory.indexes.wording import Wording, own_words, says
+from local_memory.store import layout, pointers
+from local_memory.store.entry import Entry
+from local_memory.store.pointers import Line
+from local_memory.store.store import Store
+
+
+class Mender:
+    """`store` is the store after the change set, in which the files in `removed` went on purpose."""
+
+    def __init__(self, store: Store, changes: ChangeSet, wording: Wording, removed: set[str]) -> None:
+        self._store = store
+        self._changes = changes
+        self._wording = wording
+        self._removed = removed
+
+    def mend(self, name: str, lines: list[Line]) -> list[Line]:
+        """`lines`, in which the `target` of each pointer to a memory is exactly that memory's path."""
+        lines, entries = list(lines), self._store.entries
+        dropped: set[int] = set()
+        first: dict[str, tuple[int, str]] = {}
+        for number, line, heading in page.headed(lines):
+            if line.target not in entries or line.wiki:
+                lines[number] = line = self._retargeted(line)
+            if line.kind != "pointer":
+                continue
+            entry = entries.get(line.target)
+            if entry is None:
+                dropped.add(number)
+                if line.target not in self._removed:
+                    self._changes.note(f"{name}: removed a pointer to a missing file: {line.text}")
+                continue
+            if line.plain and line.summary != entry.description:
+                lines[number] = line = self._reworded(entry, line)
+            twin, twin_heading = first.setdefault(entry.rel, (number, heading))
+            if twin != number and line.plain:
+                if line.text == lines[twin].text:
+                    dropped.add(number)
+                elif heading == twin_heading and lines[twin].plain:  # under two headings, a person meant it
+                    lines[twin] = self._joined(entry, lines[twin], line)
+                    dropped.add(number)
+        return page.without(lines, dropped) if dropped else lines
+
+    def _retargeted(self, line: Line) -> Line:
+        """A pointer whose file is elsewhere by now follows it. One that is not ours to remove becomes prose."""
+        store = self._store
+        rel = store.target(line)
+        if rel:
+            return line._replace(target=rel, wiki=False)
+        if line.wiki or not line.plain:
+            return Line(line.text, "prose")
+        if line.target in self._removed:
+            return line
+        unread = any(line.target.startswith(path) or path == "." for path in store.files.skipped)
+        if unread or os.path.lexists(store.path(line.target)):
+            return Line(line.text, "prose")
+        moved = store.matching(layout.stem(line.target), aliases=False)
+        return pointers.make(moved[0], line.summary) if len(moved) == 1 else line
+
+    def _reworded(self, entry: Entry, line: Line) -> Line:
+        if not entry.described or not line.summary or says(line.summary, entry.description):
+            return line
+        if self._wording.was_description(entry, line.summary):
+            return pointers.with_summary(line, pointers.summarise(entry.description))
+        return line
+
+    def _joined(self, entry: Entry, one: Line, other: Line) -> Line:
+        """One pointer for two, as a union merge leaves them, with every summary that a person wrote."""
+        summaries = [
+            summary
+            for summary in dict.fromkeys((one.summary, other.summary))
+            if summary
+            and not says(summary, own_words(entry))
+            and not (entry.described and self._wording.was_description(entry, summary, ever=True))
+        ]
+        return pointers.with_summary(one, combined(*summaries) or pointers.summarise(own_words(entry)))
+
+
+def combined(*summaries: str) -> str:
+    """All that `summaries` say, once each."""
+    kept = [s for s in dict.fromkeys(summaries) if not any(s != o and s.rstrip("…") in o for o in summaries)]
+    return "; ".join(filter(None, kept)) or next(iter(summaries), "")
+
+
+def is_conflicted(lines: list[Line]) -> bool:
+    return any(line.kind == "prose" and re.match("<{7,}( |$)", line.text) for line in lines)

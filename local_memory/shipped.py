@@ -1,0 +1,9 @@
+"""The `templates/` and `githooks/` folders: inside the package in a wheel, beside it in a checkout."""
+
+from pathlib import Path
+
+
+def shipped(rel: str) -> Path:
+    """The path of a shipped file or folder, such as `githooks/pre-commit`."""
+    package = Path(__file__).parent
+    return (package if (package / "templates").is_dir() else package.parent) / rel

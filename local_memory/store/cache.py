@@ -1,0 +1,40 @@
+"""Small disposable files in the user's cache folder. One that is missing, damaged or foreign reads as None."""
+
+import marshal
+import os
+import sys
+import zlib
+from contextlib import suppress
+from typing import Any
+
+from local_memory import __version__
+from local_memory.folders import make_private
+
+
+def load(path: "str | os.PathLike[str]", version: object = 1) -> Any:
+    try:
+        with open(path, "rb") as file:
+            header, data = file.readline(500), file.read()
+        return marshal.loads(data) if header == _header(data, version) else None
+    except (OSError, ValueError, EOFError, TypeError):
+        return None
+
+
+def save(path: "str | os.PathLike[str]", value: Any, version: object = 1) -> None:
+    """Keep `value`, made of plain built-in types. A cache that cannot be written only costs time."""
+    data = marshal.dumps(value)
+    draft = f"{os.fspath(path)}.{os.urandom(4).hex()}.tmp"
+    try:
+        make_private(os.path.dirname(path))
+        with open(draft, "wb") as file:
+            file.write(_header(data, version) + data)
+        os.replace(draft, path)
+    except OSError:
+        with suppress(OSError):
+            os.unlink(draft)
+
+
+def _header(data: bytes, version: object) -> bytes:
+    return (
+        f"{__version__} {sys.implementation.name} {marshal.version} {version} {zlib.crc32(data)}\n".encode()
+    )

@@ -1,0 +1,62 @@
+"""The graph that `supersedes` and `superseded-by` draw. Either side's word is enough within one store."""
+
+from collections.abc import Callable
+
+from local_memory.store.entry import Entry
+from local_memory.store.project import Project
+
+
+def successors(project: Project, entry: Entry) -> list[Entry]:
+    """The memories that directly replace `entry`."""
+    named = (meant(project, entry, name, older=False) for name in entry.superseded_by)
+    found = [*filter(None, named), *project.store(entry.scope).replaced.get(entry.rel, ())]
+    return list(dict.fromkeys(found))
+
+
+def predecessors(project: Project, entry: Entry) -> list[Entry]:
+    """The memories that `entry` directly replaces."""
+    found = [old for name in entry.supersedes if (old := meant(project, entry, name, older=True))]
+    for store in project.stores:
+        found += [old for old in store.naming_successor(entry.name) if entry in successors(project, old)]
+    return list(dict.fromkeys(found))
+
+
+def meant(project: Project, entry: Entry, name: str, *, older: bool) -> Entry | None:
+    """The memory that `name` means in `entry`'s `supersedes` (`older`) or `superseded-by`.
+
+    Its own store comes first. A memory in another store is superseded only if it says so itself: a
+    teammate's dangling name must not retire a personal memory that happens to be called the same.
+    """
+    home = project.store(entry.scope)
+    if (found := home.meant(entry, name, older=older)) or home.origin:
+        return found
+    others = (store.meant(entry, name, older=older) for store in project.own if store is not home)
+    return next((other for other in others if other and (other.superseded_by or not older)), None)
+
+
+def current(project: Project, entry: Entry) -> list[Entry]:
+    """Where `entry`'s chain ends today. Empty if nothing replaces it, or the chain breaks off or loops."""
+    return [
+        new for new in descendants(project, entry) if project.store(new.scope).status(new) != "superseded"
+    ]
+
+
+def descendants(project: Project, entry: Entry) -> list[Entry]:
+    """All that replace `entry`, nearest first. It is among them only in a cycle."""
+    return _reach(entry, lambda member: successors(project, member))
+
+
+def family(project: Project, entry: Entry) -> list[Entry]:
+    """Every member of `entry`'s chain, itself first."""
+    others = _reach(entry, lambda member: [*predecessors(project, member), *successors(project, member)])
+    return list(dict.fromkeys([entry, *others]))
+
+
+def _reach(start: Entry, step: Callable[[Entry], list[Entry]]) -> list[Entry]:
+    found: dict[str, Entry] = {}
+    queue = [start]
+    for member in queue:
+        fresh = {other.id: other for other in step(member) if other.id not in found}
+        found |= fresh
+        queue += fresh.values()
+    return list(found.values())

@@ -1,0 +1,51 @@
+"""The dates of a memory that names none: from git, else from the file."""
+
+import os
+from datetime import date
+from functools import cached_property
+
+from local_memory.errors import LocalMemoryError
+from local_memory.store import cache, edits
+from local_memory.store.entry import Entry
+from local_memory.store.store import Store
+
+
+class Dates:
+    """Asks git once for the whole store, and again only when an undated file has changed."""
+
+    def __init__(self, store: Store, *, in_git: bool) -> None:
+        self._store = store
+        self._in_git = in_git
+
+    def of(self, entry: Entry) -> tuple[str, str]:
+        """When it was created and last updated."""
+        if entry.created and entry.updated:
+            return entry.created, entry.updated
+        first, last = self._committed.get(entry.rel) or (self._modified(entry),) * 2
+        updated = entry.updated or max(last, entry.created)
+        return entry.created or min(first, updated), updated
+
+    def _modified(self, entry: Entry) -> str:
+        try:
+            return date.fromtimestamp(os.stat(self._store.path(entry.rel)).st_mtime).isoformat()
+        except (OSError, ValueError, OverflowError):
+            return edits.today()
+
+    @cached_property
+    def _committed(self) -> dict[str, tuple[str, str]]:
+        if not self._in_git or not self._store.exists:
+            return {}
+        store = self._store
+        undated = {rel: e.digest for rel, e in store.entries.items() if not (e.created and e.updated)}
+        known_for, day, dates = cache.load(store.cache / "dates") or (None, None, {})
+        # A file that git did not know may have been committed since: look again once a day.
+        if known_for != undated or (day != edits.today() and undated.keys() - dates.keys()):
+            from local_memory.git import Repo
+            from local_memory.git.files import commit_dates
+
+            try:
+                dates = {rel: days for rel, days in commit_dates(Repo(store.root)).items() if rel in undated}
+            except LocalMemoryError:
+                dates = {}
+            cache.save(store.cache / "dates", (undated, edits.today(), dates))
+        return dict(dates)

@@ -1,0 +1,89 @@
+"""What we keep in memory, and in the field cache, about one topic file."""
+
+import zlib
+from typing import NamedTuple
+
+from local_memory.store import layout, links, topic
+from local_memory.store.names import fold
+from local_memory.text import decode
+
+
+class Entry(NamedTuple):
+    """A topic file's fields, without its body. A date is an ISO string, and empty if the file has none."""
+
+    scope: str
+    rel: str  # from the store's root, with `/`
+    name: str  # the file's stem
+    alias: str  # its `name:` field
+    description: str  # the field, else its pointer's summary, else `title`
+    described: bool  # whether the file has a description field
+    title: str  # the heading or first sentence; empty if `described`
+    type: str
+    typed: bool  # whether the file has a type field
+    created: str
+    updated: str
+    confirmed: str
+    expires: str
+    confidence: float | None
+    pinned: bool
+    archived: bool
+    tags: tuple[str, ...]
+    paths: tuple[str, ...]
+    supersedes: tuple[str, ...]
+    superseded_by: tuple[str, ...]
+    distinct_from: tuple[str, ...]
+    guards: tuple[str, ...]
+    links: tuple[str, ...]  # Markdown files by path from the store's root; a wikilink as `[[name`, folded
+    flawed: bool  # part of it could not be understood
+    marked: bool  # a line starts like a conflict marker
+    digest: int  # of the bytes
+
+    @property
+    def id(self) -> str:
+        return f"{self.scope}/{self.rel[:-3]}"
+
+
+def digest(data: bytes) -> int:
+    return zlib.crc32(data) << 31 ^ zlib.adler32(data)
+
+
+def make_entry(scope: str, rel: str, data: bytes) -> Entry:
+    """Raises `limit` for frontmatter that must not be read."""
+    text = decode(data)[0]
+    parsed = topic.parse(text)
+    get = parsed.fields.get
+    name = layout.stem(rel)
+    title = "" if get("description") else get("title") or topic.title(parsed.body) or get("name") or name
+    targets = (
+        "[[" + fold(link.target).removesuffix(".md") if link.wiki else links.resolve(rel, link.target)
+        for link in links.find(text)
+        if link.wiki or link.target.lower().endswith(".md")
+    )
+    return Entry(
+        scope=scope,
+        rel=rel,
+        name=name,
+        alias=get("name", "") if get("name") != name else "",
+        description=get("description") or title,
+        described=not title,
+        title=title,
+        type=get("type") or layout.derived_type(scope, rel),
+        typed=bool(get("type")),
+        created=get("created", ""),
+        updated=get("last-updated", ""),
+        confirmed=get("last-confirmed", ""),
+        expires=get("expires", ""),
+        confidence=get("confidence"),
+        pinned=get("pinned", False),
+        archived=layout.is_archived(rel),
+        tags=tuple(get("tags", ())),
+        paths=tuple(get("paths", ())),
+        supersedes=tuple(get("supersedes", ())),
+        superseded_by=tuple(get("superseded-by", ())),
+        distinct_from=tuple(get("distinct-from", ())),
+        guards=tuple(get("guards", ())),
+        links=tuple(dict.fromkeys(targets)),
+        flawed=any(flaw.kind == "unreadable" for flaw in parsed.problems),
+        marked="\n<<<<<<<" in "\n" + text,
+        digest=digest(data),
+    )

@@ -1,0 +1,33 @@
+"""A memory as programs see it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memory:
+    """One topic file. Its attributes are the keys of the memory object that `--json` prints."""
+
+    name: str
+    id: str
+    scope: str
+    type: str
+    path: str
+    description: str
+    status: str
+    created: str
+    last_updated: str
+    confidence: float | None
+    tags: list[str]
+    paths: list[str]
+    supersedes: list[str]
+    superseded_by: list[str]
+    hot: bool
+    pinned: bool
+    expires: str | None
+    origin: str | None  # the linked store that it comes from
+    stale: str | None  # what the last `stale` found broken in it
+    body: str | None = None  # only where one memory was asked for
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "body" or value is not None}

@@ -1,0 +1,192 @@
+"""One operation's view of a project: its places, settings and stores. Make a new one to see later changes."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from local_memory.errors import LocalMemoryError, invalid
+from local_memory.store import broken, layout, values
+from local_memory.store.dates import Dates
+from local_memory.store.entry import Entry
+from local_memory.store.names import fold
+from local_memory.store.places import Places
+from local_memory.store.store import Store
+
+if TYPE_CHECKING:
+    from local_memory.store.memory import Memory
+
+
+class Project:
+    """`on_note` hears, once each, the things that the user should know but that stop nothing."""
+
+    def __init__(self, places: Places, on_note: Callable[[str], None] = lambda text: None) -> None:
+        self.places = places
+        self.settings = places.settings
+        self._on_note = on_note
+        self._said: set[str] = set()
+        self._derived: dict[str, tuple[Dates, dict[str, str]]] = {}
+        for problem in self.settings.problems:
+            self.note(problem)
+
+    def note(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            self._on_note(text)
+
+    def afresh(self) -> "Project":
+        """The same project, read again."""
+        again = Project(self.places)
+        again._on_note, again._said = self._on_note, self._said
+        return again
+
+    def with_stores(self, stores: dict[str, Store]) -> "Project":
+        """The same project with some stores, by scope, replaced: how it looks after a write."""
+        future = self.afresh()
+        future._by_scope = {scope: stores.get(store.scope, store) for scope, store in self._by_scope.items()}
+        return future
+
+    @cached_property
+    def _by_scope(self) -> dict[str, Store]:
+        places = self.places
+        team = Store("team", places.team, self.note, places.team_refusal)
+        same = places.personal == places.team and not team.refusal
+        personal = team if same else Store("personal", places.personal, self.note)
+        for note in places.notes:
+            self.note(note)
+        if team.refusal and team.refusal.code == "untrusted":
+            self.note(str(team.refusal))
+        return {"team": team, "personal": personal, "global": Store("global", places.everywhere, self.note)}
+
+    @property
+    def team(self) -> Store:
+        return self._by_scope["team"]
+
+    @property
+    def personal(self) -> Store:
+        """The very same object as `team` where the user has made the two folders one."""
+        return self._by_scope["personal"]
+
+    @property
+    def own(self) -> list[Store]:
+        """The stores that may be written, each once: team, personal, global."""
+        return list(dict.fromkeys(self._by_scope.values()))
+
+    @cached_property
+    def linked(self) -> list[Store]:
+        """The team stores of the other repos that the user has linked."""
+        found: dict[str, Store] = {}
+        for path in self.settings.links:
+            try:
+                other = Places(path)
+            except LocalMemoryError:
+                self.note(f"The linked folder {path} is gone, so its memory is not read.")
+                continue
+            if other.team not in (str(store.root) for store in (*self.own, *found.values())):
+                name = os.path.basename(other.root)
+                name = f"{name}-{len(found) + 1}" if name in found else name
+                found[name] = Store(f"link:{name}", other.team, self.note, other.team_refusal)
+        return list(found.values())
+
+    @property
+    def stores(self) -> list[Store]:
+        """Every store that is read."""
+        return [*self.own, *self.linked]
+
+    def store(self, scope: str) -> Store:
+        """The store of a scope, as a person or an `Entry` names it."""
+        found = self._by_scope.get(scope.strip().lower()) or next(
+            (s for s in self.linked if s.scope == scope), None
+        )
+        if not found:
+            raise invalid(f"There is no scope {scope!r}.", f"Use one of: {', '.join(layout.SCOPES)}.")
+        return found
+
+    def candidates(self, name: str, stores: list[Store] | None = None) -> list[Entry]:
+        """The memories that `name` could mean: a suffix of an id, a file's path, or an alias."""
+        stores = self.own if stores is None else stores
+        plain = name.strip().replace("\\", "/")
+        if "/" in plain and plain.lower().endswith(".md") and "\0" not in plain:
+            path = os.path.join(self.places.cwd, plain)
+            path = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+            for store in stores:
+                rel = path.removeprefix(str(store.root) + os.sep).replace(os.sep, "/")
+                if rel in store.entries:
+                    return [store.entries[rel]]
+        for wanted in dict.fromkeys((plain, values.to_name(plain), "-".join(values.to_name(plain).split()))):
+            for aliases in (False, True):
+                found = [entry for store in stores for entry in store.named(wanted, aliases=aliases)]
+                if found:
+                    return [entry for entry in found if fold(entry.id) == fold(wanted)] or found
+        return []
+
+    def resolve(self, name: str, *, linked: bool = False) -> Entry:
+        """The one memory that `name` means. With `linked`, one in a linked store will do."""
+        found = self.candidates(name) or self.candidates(name, self.linked)
+        exact = [entry for entry in found if entry.id.endswith("/" + name)]
+        if len({fold(entry.id) for entry in found}) == 1 and len(exact) == 1:
+            found = exact  # two files that differ in letter case alone
+        if len(found) > 1:
+            ids = ", ".join(entry.id for entry in found[:10])
+            raise LocalMemoryError("ambiguous", f"{name!r} could be any of: {ids}.", "Give more of the id.")
+        if not found:
+            raise self._unknown(name)
+        if not linked and self.store(found[0].scope).origin:
+            message = f"{found[0].id} is in a linked store, which is only read."
+            raise LocalMemoryError("read-only", message, "Change it in its own repo.")
+        return found[0]
+
+    def _unknown(self, name: str) -> LocalMemoryError:
+        from difflib import get_close_matches
+
+        wanted = fold(values.to_name(name)).rpartition("/")[2][:200]
+        for store in self.own:
+            for rel, reason in store.files.skipped.items():
+                if fold(layout.stem(rel)) == wanted:
+                    return LocalMemoryError("unreadable", f"{store.path(rel)} is not read: {reason}.")
+        names = {fold(entry.name) for store in self.own for entry in store.entries.values()}
+        near = get_close_matches(wanted, names, 3) or sorted(n for n in names if wanted and wanted in n)[:3]
+        guess = f"; did you mean {' or '.join(near)}?" if near else "."
+        return LocalMemoryError(
+            "not-found", f"No memory is called {name!r}{guess}", "Try `local-memory search`."
+        )
+
+    def dates(self, entry: Entry) -> tuple[str, str]:
+        """When a memory was created and last updated, derived where its file does not say."""
+        return self._about(self.store(entry.scope))[0].of(entry)
+
+    def _about(self, store: Store) -> tuple[Dates, dict[str, str]]:
+        if store.scope not in self._derived:
+            in_git = bool(store.origin or (store.scope == "team" and self.places.top))
+            self._derived[store.scope] = Dates(store, in_git=in_git), broken.recalled(store)
+        return self._derived[store.scope]
+
+    def describe(self, entry: Entry, *, body: bool = False) -> "Memory":
+        """The public form of an entry."""
+        from local_memory.store.memory import Memory
+
+        store = self.store(entry.scope)
+        created, updated = self.dates(entry)
+        return Memory(
+            name=entry.name,
+            id=entry.id,
+            scope="linked" if store.origin else entry.scope,
+            type=entry.type,
+            path=os.path.normpath(os.path.join(store.root, entry.rel)),
+            description=entry.description,
+            status=store.status(entry),
+            created=created,
+            last_updated=updated,
+            confidence=entry.confidence,
+            tags=list(entry.tags),
+            paths=list(entry.paths),
+            supersedes=list(entry.supersedes),
+            superseded_by=list(entry.superseded_by)
+            or [new.name for new in store.replaced.get(entry.rel, ())],
+            hot=entry.rel in store.hot,
+            pinned=entry.pinned,
+            expires=entry.expires or None,
+            origin=store.origin,
+            stale=self._about(store)[1].get(entry.rel),
+            body=store.body(entry) if body else None,
+        )

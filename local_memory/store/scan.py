@@ -1,0 +1,58 @@
+"""Listing a store's files with a stamp for each, without opening any."""
+
+import os
+import time
+from typing import NamedTuple
+
+from local_memory.errors import LocalMemoryError
+from local_memory.folders import within
+from local_memory.store import layout
+
+_SECOND = 1_000_000_000
+
+
+class Scan(NamedTuple):
+    stamps: dict[str, int]  # every Markdown file by its `/` path from the root, the indexes too
+    recent: set[str]  # written so lately that a second write could leave the same stamp
+    skipped: dict[str, str]  # path, and why it is not read
+
+
+def scan(root: str) -> Scan:
+    """Hidden files are passed over, and so is a link that leads out of the store."""
+    found = Scan({}, set(), {})
+    stamps, now = found.stamps, time.time_ns()
+    pending, count = [(root, "")], 0
+    while pending:
+        folder, prefix = pending.pop()
+        try:
+            with os.scandir(folder) as listing:
+                for item in listing:
+                    name = item.name
+                    if name[0] == ".":
+                        continue
+                    if (count := count + 1) > layout.MAX_FILES + 1000:
+                        break
+                    try:
+                        if item.is_symlink() and not within(os.path.realpath(item.path), root):
+                            found.skipped[prefix + name] = "it is a link that leads out of the store"
+                        elif name[-3:].lower() == ".md" and item.is_file():
+                            info = item.stat()
+                            changed = max(info.st_ctime_ns, min(info.st_mtime_ns, now))
+                            stamps[prefix + name] = hash(
+                                (info.st_size, info.st_mtime_ns, info.st_ctime_ns, info.st_ino)
+                            )
+                            # A time with no fraction comes from a disk that counts in whole seconds, or two.
+                            if now - changed < (_SECOND // 20 if changed % _SECOND else 3 * _SECOND):
+                                found.recent.add(prefix + name)
+                        elif item.is_dir(follow_symlinks=False):
+                            pending.append((item.path, f"{prefix}{name}/"))
+                    except OSError:  # it vanished meanwhile
+                        continue
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            found.skipped[prefix or "."] = (error.strerror or "it cannot be listed").lower()
+        if count > layout.MAX_FILES + 1000 or len(stamps) > layout.MAX_FILES + len(layout.INDEX_FILES):
+            message = f"{root} holds more than {layout.MAX_FILES:,} files."
+            raise LocalMemoryError("limit", message, "Move what is not memory out of it.")
+    return found

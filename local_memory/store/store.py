@@ -1,0 +1,225 @@
+"""One store as it stands at one moment, or as it will stand once a change set has landed."""
+
+import os
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from local_memory.errors import LocalMemoryError
+from local_memory.folders import within
+from local_memory.store import catalog, edits, layout, pointers, topic
+from local_memory.store.entry import Entry, make_entry
+from local_memory.store.names import fold
+from local_memory.store.places import cache_folder
+from local_memory.store.pointers import Line
+from local_memory.store.scan import Scan, scan
+from local_memory.text import decode
+
+
+class Store:
+    """`scope` is `team`, `personal`, `global`, or `link:NAME` for another repo's store, which is only read.
+
+    A store with a `refusal` reads as empty, and that error answers any write to it.
+    """
+
+    def __init__(
+        self, scope: str, root: str, note: Callable[[str], None], refusal: LocalMemoryError | None = None
+    ) -> None:
+        self.scope = scope
+        self.root = Path(root)
+        self.origin = scope[5:] if scope.startswith("link:") else None
+        self.cache = Path(cache_folder(root)) / ("linked" if self.origin else "store")
+        self.refusal = refusal
+        self._note = note
+        self._planned: dict[str, bytes | None] = {}
+        self._base: Store | None = None
+        self._lines: dict[str, list[Line]] = {}
+
+    @property
+    def exists(self) -> bool:
+        return not self.refusal and self.root.is_dir()
+
+    @cached_property
+    def files(self) -> Scan:
+        if self._base:
+            return self._base.files
+        return Scan({}, set(), {}) if self.refusal else scan(str(self.root))
+
+    def changed_on_disk(self) -> bool:
+        """Whether a file has come, gone or changed since this store was first looked at."""
+        return "files" in vars(self) and not self.refusal and scan(str(self.root)).stamps != self.files.stamps
+
+    def after(self, planned: Mapping[str, bytes | None]) -> "Store":
+        """This store with the files in `planned` written, or removed for None."""
+        future = Store(self.scope, str(self.root), self._note, self.refusal)
+        future._base, future._planned = self, dict(planned)
+        return future
+
+    @cached_property
+    def _parsed(self) -> dict[str, Entry]:
+        if not self._base:
+            found = catalog.entries(self.scope, str(self.root), self.files, str(self.cache))
+            for rel, reason in list(self.files.skipped.items())[:20]:
+                self._note(f"Skipped {self.path(rel)}: {reason}.")
+            return found
+        found = dict(self._base._parsed)
+        for rel, data in self._planned.items():
+            if data is None:
+                found.pop(rel, None)
+            elif layout.is_topic(rel):
+                found[rel] = make_entry(self.scope, rel, data)
+        return found
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """Every memory by its path, archived ones too."""
+        found = dict(self._parsed)
+        bare = [entry for entry in found.values() if not entry.described]
+        summaries: dict[str, str] = {}
+        for name in (layout.INDEX, layout.PERSONAL_HOT_CACHE, *layout.TEAM_HOT_CACHES) if bare else ():
+            summaries |= {rel: line.summary for rel, line in self.pointed(name).items() if line.summary}
+        for entry in bare:
+            summary = summaries.get(entry.rel)
+            if summary and summary != pointers.summarise(entry.title):
+                found[entry.rel] = entry._replace(description=pointers.plain_text(summary))
+        return found
+
+    def path(self, rel: str) -> Path:
+        return self.root / rel
+
+    def read(self, rel: str) -> bytes | None:
+        """A file's bytes; None if it is missing or is a link that leads out of the store."""
+        if rel in self._planned:
+            return self._planned[rel]
+        path = os.path.realpath(self.path(rel))
+        if self.refusal or not within(path, self.root) or not os.path.isfile(path):
+            return None
+        try:
+            return catalog.read_topic(path) if layout.is_topic(rel) else Path(path).read_bytes()
+        except (OSError, LocalMemoryError):
+            return None
+
+    def text(self, rel: str) -> str:
+        return decode(self.read(rel) or b"")[0]
+
+    def topic(self, entry: Entry) -> topic.Topic:
+        return topic.parse(self.text(entry.rel))
+
+    def body(self, entry: Entry) -> str:
+        """The Markdown under the frontmatter; the whole text of a file that could not be understood."""
+        return self.text(entry.rel) if entry.flawed else self.topic(entry).body
+
+    def lines(self, index: str) -> list[Line]:
+        """The lines of one index file."""
+        if self._base and index not in self._planned:
+            return self._base.lines(index)
+        if index not in self._lines:
+            self._lines[index] = pointers.scan(self.text(index))
+        return self._lines[index]
+
+    def target(self, line: Line) -> str | None:
+        """The memory that a pointer leads to."""
+        if line.target in self._parsed and not line.wiki:
+            return line.target
+        return self.linked("[[" + fold(line.target).removesuffix(".md") if line.wiki else line.target)
+
+    def pointed(self, index: str) -> dict[str, Line]:
+        """The first pointer in one index file to each memory."""
+        lines = (line for line in reversed(self.lines(index)) if line.kind == "pointer")
+        return {rel: line for line in lines if (rel := self.target(line))}
+
+    @cached_property
+    def hot(self) -> set[str]:
+        """The paths of the memories that a hot cache points to."""
+        return {rel for name in layout.hot_caches(self.scope) for rel in self.pointed(name)}
+
+    @cached_property
+    def _stems(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for rel, entry in self._parsed.items():
+            found.setdefault(fold(entry.name), []).append(rel)
+        return found
+
+    @cached_property
+    def _aliases(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for rel, entry in self._parsed.items():
+            if entry.alias:
+                found.setdefault(fold(entry.alias), []).append(rel)
+        return found
+
+    def matching(self, name: str, *, aliases: bool = True) -> list[str]:
+        """The paths of the memories whose id ends in `name`, in any letter case; failing that, by alias."""
+        wanted = fold(name)
+        rels = self._stems.get(wanted.rpartition("/")[2], [])
+        if "/" in wanted:
+            rels = [rel for rel in rels if fold(f"/{self.scope}/{rel[:-3]}").endswith("/" + wanted)]
+        return sorted(rels or (self._aliases.get(wanted, []) if aliases else []))
+
+    def named(self, name: str, *, aliases: bool = True) -> list[Entry]:
+        return [self.entries[rel] for rel in self.matching(name, aliases=aliases)]
+
+    def linked(self, link: str) -> str | None:
+        """The memory that one of `Entry.links` leads to."""
+        if link.startswith("[["):
+            return min(self.matching(link[2:]), key=layout.is_archived, default=None)
+        if link in self._parsed:
+            return link
+        return next((rel for rel in self.matching(link[:-3]) if fold(rel) == fold(link)), None)
+
+    @cached_property
+    def backlinks(self) -> dict[str, set[str]]:
+        """For each memory that others link to, the paths of those others."""
+        found: dict[str, set[str]] = {}
+        for source, entry in self._parsed.items():
+            for link in entry.links:
+                if (rel := self.linked(link)) and rel != source:
+                    found.setdefault(rel, set()).add(source)
+        return found
+
+    def meant(self, source: Entry, name: str, *, older: bool) -> Entry | None:
+        """The memory in this store that `name` means in `source`'s `supersedes` (`older`) or `superseded-by`."""
+
+        def fit(entry: Entry) -> tuple[bool, ...]:
+            answers = entry.superseded_by if older else entry.supersedes
+            mutual = any(fold(other).rpartition("/")[2] == fold(source.name) for other in answers)
+            return mutual, entry.archived == older, entry.rel.split("/")[0] == source.rel.split("/")[0]
+
+        others = [entry for entry in self.named(name) if entry.id != source.id]
+        return max(others, key=fit, default=None)
+
+    @cached_property
+    def replaced(self) -> dict[str, list[Entry]]:
+        """For each memory that a `supersedes` in this store names, the memories that name it."""
+        found: dict[str, list[Entry]] = {}
+        for entry in self.entries.values():
+            for name in entry.supersedes:
+                if old := self.meant(entry, name, older=True):
+                    found.setdefault(old.rel, []).append(entry)
+        return found
+
+    @cached_property
+    def _successor_names(self) -> dict[str, list[Entry]]:
+        found: dict[str, list[Entry]] = {}
+        for entry in self.entries.values():
+            for name in entry.superseded_by:
+                found.setdefault(fold(name).rpartition("/")[2], []).append(entry)
+        return found
+
+    def naming_successor(self, name: str) -> list[Entry]:
+        """The memories whose `superseded-by` holds `name`."""
+        return self._successor_names.get(fold(name), [])
+
+    def retired(self, entry: Entry) -> bool:
+        """Archived or superseded. Unlike `status`, this depends on the store's bytes alone."""
+        return entry.archived or bool(entry.superseded_by) or entry.rel in self.replaced
+
+    def status(self, entry: Entry) -> str:
+        if entry.superseded_by or entry.rel in self.replaced:
+            return "superseded"
+        if entry.archived:
+            return "archived"
+        return "expired" if entry.expires and entry.expires < edits.today() else "active"
+
+    def active(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if self.status(entry) == "active"]
