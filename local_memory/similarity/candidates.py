@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from local_memory.similarity.claims import LIGHT, Claim
+from local_memory.similarity.claims import Claim
 from local_memory.similarity.judge import Text
 
 _RAREST = 5  # terms of a statement that make its keys
@@ -67,9 +67,7 @@ class _Shelf:
 
 
 def _terms(claim: Claim) -> Terms:
-    return frozenset(term for term, word in claim.terms.items() if word.weight > LIGHT) or frozenset(
-        claim.terms
-    )
+    return claim.solid_terms or frozenset(claim.terms)
 
 
 def _same_bodies(texts: Sequence[Text]) -> Iterator[tuple[int, int]]:

@@ -34,6 +34,10 @@ class Claim(NamedTuple):
     terms: dict[str, Word]
     mentions: frozenset[str]  # its terms, with those of its asides and inside its identifiers
 
+    @property
+    def solid_terms(self) -> frozenset[str]:
+        return frozenset(term for term, word in self.terms.items() if word.weight > LIGHT)
+
 
 @dataclass
 class _Reader:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from local_memory.similarity import claims, rules, statements, tokens
-from local_memory.similarity.claims import LIGHT, Claim
+from local_memory.similarity.claims import Claim
 from local_memory.similarity.overlap import Overlap
 from local_memory.similarity.verdicts import UNRELATED, Verdict
 
 _MOST_STATEMENTS = 40  # of one body; this bounds the cost of a pair
 _DATED = re.compile(r"\d{4}-\d\d-\d\d")
 _SAME_TOPIC = 0.5
+_NEAR_TOPIC = 0.45
 _SAME_BODY = 0.8
 _DOCUMENT = 40  # terms
 _SUBSTANTIAL = 6  # terms; shorter bodies are equal by chance
@@ -48,7 +49,7 @@ class Text:
 
     @cached_property
     def body_terms(self) -> frozenset[str]:
-        return frozenset(word.term for claim in self.details for word in claim.words if word.weight > LIGHT)
+        return frozenset(term for claim in self.details for term in claim.solid_terms)
 
     @cached_property
     def around(self) -> frozenset[str]:
@@ -64,7 +65,8 @@ def compare(a: str, b: str) -> Verdict:
     if not one.details or not other.details:
         return UNRELATED
     openings = (one.details[0], other.details[0])
-    apart = Overlap(*openings, set(), set()).different_subjects()
+    opening = Overlap(*openings, set(), set())
+    apart = opening.common > 0 and opening.different_subjects()
     repeats = []
     for mine, theirs in _related(one.details, other.details):
         verdict = rules.decide(mine, theirs)
@@ -87,20 +89,32 @@ def compare_memories(a: Text, b: Text) -> Verdict:
     """The descriptions decide; the bodies add evidence, and may hold a disagreement of their own."""
     verdict = rules.decide(a.head, b.head, a.around, b.around)
     same_topic = verdict.score >= _SAME_TOPIC
+    overlap = Overlap(a.head, b.head, a.around, b.around)
     if not (a.is_record or b.is_record):
         if verdict.kind == "contradiction":
             return verdict
-        if same_topic and Overlap(a.head, b.head, a.around, b.around).different_subjects():
-            return verdict  # one template, filled in for two things: the bodies will differ in the same way
-        if found := _disagreement(a, b, same_topic):
+        apart = same_topic and overlap.different_subjects()
+        if apart and overlap.one_template():
+            return verdict  # the bodies will differ in the same way
+        if found := _disagreement(a, b, same_topic and not apart):
             return found
         if verdict.kind and not _other_contents(a, b):
             return verdict
+        if verdict.score >= _NEAR_TOPIC and (share := _retold(a, b)) and rules.may_agree(overlap):
+            return Verdict("duplicate", (share + verdict.score) / 2, "the same fact and details in other words")
     shared = a.body_terms & b.body_terms
     share = len(shared) / len(a.body_terms | b.body_terms) if len(shared) >= _SUBSTANTIAL else 0
     if share >= _SAME_BODY and (a.body.split() == b.body.split() or not (a.is_record and b.is_record)):
         return Verdict("duplicate", share, "nearly the same body")
     return Verdict(None, verdict.score, "")
+
+
+def _retold(a: Text, b: Text) -> float:
+    """The share of terms in common, descriptions and bodies together, if it is enough to tell."""
+    mine, theirs = (text.body_terms | text.head.solid_terms for text in (a, b))
+    shared = len(mine & theirs)
+    share = 2 * shared / (len(mine) + len(theirs)) if shared >= _SUBSTANTIAL - 1 else 0
+    return share if share >= _SAME_TOPIC else 0
 
 
 def _other_contents(a: Text, b: Text) -> bool:

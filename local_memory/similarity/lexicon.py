@@ -52,9 +52,9 @@ def _uninflected(word: str) -> Iterator[str]:
         if base != word and len(base) > 1 and not (suffix == "s" and base.endswith("s")):
             if suffix in ("ed", "ing"):
                 yield base + "e"
-                if base[-1] == base[-2]:
-                    yield base[:-1]
             yield base
+            if suffix in ("ed", "ing") and base[-1] == base[-2] != "s":
+                yield base[:-1]
 
 
 def known(word: str) -> str | None:

@@ -69,6 +69,16 @@ class Overlap:
             )
         )
 
+    def one_template(self) -> bool:
+        """Whether the claims are one sentence filled in for two things, as against two wordings."""
+        for one, other in self.swaps():
+            twins = self._neighbours(self.a, one) == self._neighbours(self.b, other)
+            if grouped("scopes", one.term, other.term) or (one.name and other.name):
+                return True
+            if twins and (one in self.news_a or other in self.news_b or self._otherwise_equal(frozenset())):
+                return True
+        return all(any(word.name for word in news) for news in (self.news_a, self.news_b))
+
     def says_more(self) -> bool:
         """Whether either claim brings in things beyond those that were swapped."""
         swapped = {word for pair in self.swaps() for word in pair}
@@ -76,6 +86,14 @@ class Overlap:
 
     def narrowed(self, explained: Set[str] = frozenset()) -> bool:
         """Whether one claim is about a special case of the other, where another answer may hold."""
+        subjects = [
+            [word for word in only if word.subject and word.term not in explained]
+            for only in (self.only_a, self.only_b)
+        ]
+        for one, other in product(*subjects):  # even a light word is a subject when it faces another
+            facing = self._neighbours(self.a, one) == self._neighbours(self.b, other)
+            if facing and max(one.weight, other.weight) == THING:
+                return True
         for claim, news in ((self.a, self.news_a), (self.b, self.news_b)):
             for word in _solid(news):
                 if word.term in explained or word.term in ("limit", "minimum"):

@@ -5,6 +5,7 @@ about the same thing: a false alarm costs a person's attention, so doubt means s
 """
 
 from collections.abc import Iterator, Set
+from itertools import pairwise
 from typing import NamedTuple
 
 from local_memory.similarity.claims import LIGHT, THING, Claim, Word
@@ -49,6 +50,13 @@ def decide(a: Claim, b: Claim, around_a: Set[str] = frozenset(), around_b: Set[s
     return Verdict("duplicate", score, "the same fact in other words" if score < 1 else "the same statement")
 
 
+def may_agree(overlap: Overlap) -> bool:
+    """Whether nothing speaks against one fact, for a caller that has other evidence for it."""
+    if overlap.one_template() or (_unmatched(overlap.a, overlap.b) and _unmatched(overlap.b, overlap.a)):
+        return False
+    return not any(difference.reason for difference in _differences(overlap))
+
+
 def _differences(overlap: Overlap) -> Iterator[_Difference]:
     values = list(_other_values(overlap))
     flipped = _flipped(overlap)
@@ -60,7 +68,8 @@ def _differences(overlap: Overlap) -> Iterator[_Difference]:
     if values:
         # "Never use X" agrees with both "use Y" and "never use Y".
         explained = frozenset(word.term for pair in values for word in pair)
-        explained |= {word.term for word in overlap.only_a + overlap.only_b if _beside(word, values)}
+        swapped = {word for pair in values for word in pair}
+        explained = explained.union(_modifiers(overlap.a, swapped), _modifiers(overlap.b, swapped))
         one, other = values[0]
         if not one.negated and not other.negated:
             yield _Difference(f"one says {one.text}, the other {other.text}", explained, bonus=0.5)
@@ -161,19 +170,19 @@ def _other_values(overlap: Overlap) -> Iterator[tuple[Word, Word]]:
                 and has("toward", one.lead)
                 and any(has("rivals", word.term) for word in (one, other))
             )
-            found = (named or placed) and all(places) and not (known and not one.lead)
+            found = (named or placed) and all(places) and not (known and not (one.lead and one.verb))
             found &= one.verb == other.verb or all(map(_after_plain_verb, (one, other)))
             found &= bool(one.lead or one.subject) or any(map(_has_purpose, (overlap.a, overlap.b)))
         if found:
             yield one, other
 
 
-def _beside(word: Word, values: list[tuple[Word, Word]]) -> bool:
-    """Whether a word is part of a value of several words, such as "signed cookies"."""
-    place = (word.lead, word.verb, word.subject)
-    return has("toward", word.lead) and any(
-        place == (v.lead, v.verb, v.subject) for pair in values for v in pair
-    )
+def _modifiers(claim: Claim, values: Set[Word]) -> Iterator[str]:
+    """The rest of a value of several words: the "signed" of "in signed cookies"."""
+    for word, following in pairwise(claim.words):
+        together = has("toward", word.lead) and word.lead == following.lead
+        if together and (following in values or (word in values and not word.name)):
+            yield from (word.term, following.term)
 
 
 def _after_plain_verb(word: Word) -> bool:

@@ -16,7 +16,7 @@ _TOKEN = re.compile(
 _CONTRACTION = re.compile(r"\b(can|won|shan|[a-z]+?)n?['’]t\b", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"[._/@#:]|^-|[a-z][A-Z]|[A-Za-z]-?\d")
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
-_HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
+_NEVER_GRAMMAR = ("GET", "POST", "PUT", "PATCH", "DELETE", "IT", "US", "OS", "MIT")
 _PARTICLES = re.compile("[はをにのがでへ的是]|[은는을를]$")
 _UNSPACED_NEGATION = re.compile(
     "ではない|しない|ません|ない|禁止|不要|不能|不得|不可|不|금지|않[가-힣]*|말것"
@@ -59,12 +59,18 @@ def _tokens(piece: str, capital_is_name: bool) -> tuple[Token, ...]:
     if "\u3040" <= piece[0] <= "\ud7af":
         return tuple(_pairs_of_characters(piece))
     folded = lexicon.fold(piece)
+    if piece[0].isdigit() and piece.count("/") == 1:  # "100/min"
+        return tuple(token for part in piece.split("/") for token in _tokens(part, False))
     if _IDENTIFIER.search(piece) and not lexicon.has("stop", folded):
         return (Token(piece, folded, lexicon.known(folded) or folded.removeprefix("./"), name=True),)
     if "-" in piece.strip(" -") and not piece.replace("-", "").isdigit():
+        if any(lexicon.has("negation", part) for part in folded.split("-")):  # "non-blocking", "one-off"
+            return (Token(piece, folded, lexicon.known(folded.replace("-", "_")) or folded),)
         return tuple(token for part in piece.split("-") if part for token in _tokens(part, capital_is_name))
+    if piece == "Go" and capital_is_name:
+        folded = "golang"
     name = (capital_is_name and piece[0].isupper()) or (len(piece) > 1 and piece.isupper())
-    return (Token(piece, folded, lexicon.term(folded), name, code=piece in _HTTP_METHODS),)
+    return (Token(piece, folded, lexicon.term(folded), name, code=piece in _NEVER_GRAMMAR),)
 
 
 def _pairs_of_characters(run: str) -> Iterator[Token]:

@@ -1,0 +1,83 @@
+"""Who changed a file and when, across its moves, for any number of files in one `git log`."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from local_memory.git import Repo
+
+
+class Commit(NamedTuple):
+    hash: str
+    author: str
+    email: str
+    date: str  # ISO 8601, in the author's zone
+    subject: str
+    path: str  # what the file was called in this commit, relative to the folder asked about
+
+
+class _Change(NamedTuple):
+    status: str
+    source: str
+    path: str
+
+
+def is_shallow(repo: Repo) -> bool:
+    return repo.text("rev-parse", "--is-shallow-repository", check=False) == "true"
+
+
+def commits_of(repo: Repo, paths: Iterable[str]) -> dict[str, list[Commit]]:
+    """The commits of each path under `repo.folder`, oldest first; none for a file that was never committed."""
+    found: dict[str, list[Commit]] = {path: [] for path in paths}
+    followed = {path: path for path in found}  # name at this point in history -> name asked about
+    for commit, changes in _log(repo):
+        earlier = {}
+        for change in changes:
+            if change.path in followed and change.status != "D":
+                asked = followed.pop(change.path)
+                found[asked].insert(0, commit._replace(path=change.path))
+                if source := _origin(change, changes):
+                    earlier[source] = asked
+        followed.update(earlier)
+    return found
+
+
+def _origin(change: _Change, changes: list[_Change]) -> str:
+    """Where the file was before this commit; empty if the commit created it.
+
+    Git pairs files by likeness, so when one commit archives a memory and adds a similar successor it may take
+    the successor for the move. A file that keeps its name in another folder is the surer sign.
+    """
+    if change.status == "M":
+        return change.path
+    gone = {posixpath.basename(each.source): each.source for each in changes if each.status in "DR"}
+    arrived = {posixpath.basename(each.path) for each in changes if each.status in "AR"}
+    if same_name := gone.get(posixpath.basename(change.path)):
+        return same_name
+    return change.source if change.status == "R" and posixpath.basename(change.source) not in arrived else ""
+
+
+def _log(repo: Repo) -> Iterator[tuple[Commit, list[_Change]]]:
+    output = repo.run(
+        *("log", "-z", "--name-status", "--find-renames", "-c", "--root", "--date-order"),
+        *("--no-follow", "--no-relative", "--no-show-signature", "--no-color", "--encoding=UTF-8"),
+        *("--format=%x00%x00%H%x00%aN%x00%aE%x00%aI%x00%s", "--", "."),
+        check=False,  # a repository without commits has no log
+    ).decode("utf-8", "replace")
+    prefix = repo.text("rev-parse", "--show-prefix", check=False)
+    fields = iter(output.split("\0"))
+    commit, changes = None, list[_Change]()
+    for field in filter(None, (each.strip("\n") for each in fields)):
+        if len(field) >= 40:  # a hash, where a status is a few letters
+            if commit:
+                yield commit, changes
+            commit, changes = Commit(field, next(fields), next(fields), next(fields), next(fields), ""), []
+            continue
+        source = path = next(fields).removeprefix(prefix)
+        if field[0] in "RC" and field[1:].isdigit():
+            path = next(fields).removeprefix(prefix)
+        elif len(field) > 1:  # a merge has a letter for each parent
+            field = field[0] if set(field) in ({"A"}, {"D"}) else "M"
+        changes.append(_Change({"C": "A", "T": "M"}.get(field[0], field[0]), source, path))
+    if commit:
+        yield commit, changes

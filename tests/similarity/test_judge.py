@@ -1,0 +1,109 @@
+import random
+
+import pytest
+
+from local_memory.similarity.judge import Text, compare, compare_memories
+
+DUPLICATES = [
+    ("Never deploy on Fridays", "Don't deploy on a Friday."),
+    ("- Sessions expire after 1 hour", "* The session lifetime is 60 minutes"),
+    ("Use pnpm, not npm, for installs", "For installs use pnpm instead of npm"),
+    ("Run migrations before the deploy", "Deploy after running migrations"),
+    ("Never merge without a review", "A review is required to merge"),
+    ("Uploads must not exceed 1,024 MB", "Uploads are limited to 1 GB"),
+    ("The API needs Python 3.11", "The API needs Python 3.11.4"),
+    ("Labels are wrapped in the\ntranslation helper.", "Wrap labels in the translation helper."),
+    ("The smoke test passed on staging", "The smoke test passes on staging"),
+]
+CONTRADICTIONS = [
+    ("The API timeout is 30 seconds.", "The API timeout is 1 min.", "30 seconds"),
+    ("The API needs Python 3.1", "The API needs Python 3.10", "3.10"),
+    ("Backups start at 2am", "Backups start at 14:00", "14:00"),
+    ("The quota is 100/min", "The quota is 500/min", "500"),
+    ("Ana owns billing", "Bob owns billing", "Bob"),
+    ("Orders are stored in Postgres", "Orders are stored in MySQL", "MySQL"),
+    ("Use pnpm, not npm", "We use npm", "npm"),
+    ("Commit the lockfile", "Don’t commit the lockfile", "denies"),
+    ("Query caching is enabled", "Query caching is disabled", "denies"),
+    ("Run migrations before the deploy", "Run migrations after the deploy", "orders"),
+    ("Connect waits 5 s and read waits 30 s", "Connect waits 30 s and read waits 5 s", "5 s"),
+    ("Le délai du cache est de 10 minutes", "Le delai du cache est de 20 minutes", "20"),
+    ("会话超时时间是30分钟", "会话超时时间是60分钟", "60"),
+    ("Mail goes out at night. The batch size is 50.", "The batch size is 80. Ask first.", "80"),
+]
+NEITHER = [
+    ("The billing service listens on port 81", "The search service listens on port 82"),
+    ("Staging has 2 workers", "Production has 8 workers"),
+    ("The API uses Redis", "The API uses Postgres"),
+    ("The export supports CSV", "The export supports JSON"),
+    ("Never use npm for installs", "Never use yarn for installs"),
+    ("Phase 1 is complete", "Phase 2 is complete"),
+    ("The timeout is 30 s", "The timeout for exports is 300 s"),
+    ("Retry GET requests", "Never retry POST requests"),
+    ("`pnpm add` at the root needs the flag `-w`", "`pnpm add` without `-w` prints an error"),
+    ("Billing is a Go service. It has 2 replicas.", "Search is a Go service. It has 6 replicas."),
+    ("Never deploy on Fridays. Tag each release.", "Never deploy on Fridays. Warm the cache."),
+    ("```\ntimeout is 30\n```", "```\ntimeout is 60\n```"),
+    ("<!--\nThe timeout is 30\n-->", "The timeout is 60"),
+    ("## Setup", "## Setup notes"),
+    ("", ""),
+]
+
+
+@pytest.mark.parametrize(("a", "b"), DUPLICATES)
+def test_one_fact_in_two_wordings(a, b):
+    assert compare(a, b).kind == compare(b, a).kind == "duplicate"
+
+
+@pytest.mark.parametrize(("a", "b", "named"), CONTRADICTIONS)
+def test_a_contradiction_names_the_difference(a, b, named):
+    assert compare(a, b).kind == compare(b, a).kind == "contradiction"
+    assert named in compare(a, b).reason
+
+
+@pytest.mark.parametrize(("a", "b"), NEITHER)
+def test_statements_that_can_both_stand(a, b):
+    assert compare(a, b).kind is compare(b, a).kind is None
+
+
+def test_a_hyphenated_no_denies_nothing():
+    assert compare("The import is a one-off script", "The import is a script").kind != "contradiction"
+
+
+def test_any_text_gets_a_verdict_and_agrees_with_itself():
+    pieces = "not 1 3.2.1 1:2:3 9-5pm 1e9 ² ½ `` `x` ( ) , ; : — - of is after a 日本 é ß # / 5/ 1,2 v 0_0 ٣ pm".split()
+    rng = random.Random(1)
+    for _ in range(1500):
+        a, b = (" ".join(rng.choices([*pieces, "cache", "Redis"], k=rng.randint(1, 9))) for _ in "ab")
+        assert 0 <= compare(a, b).score <= 1
+        assert compare_memories(Text(a), Text(a)).kind != "contradiction"
+
+
+def test_bodies_disagree_under_one_topic():
+    a = Text("Payment retries", "A failed charge is retried 3 times.")
+    b = Text("Retrying payments", "A failed charge is retried 5 times.")
+    verdict = compare_memories(a, b)
+    assert verdict.kind == "contradiction"
+    assert "retried 5 times" in verdict.reason
+
+
+def test_one_template_for_two_things_is_no_disagreement():
+    a = Text("Stripe client settings", "Failed outbound calls are retried 3 times.")
+    b = Text("Twilio client settings", "Failed outbound calls are retried 5 times.")
+    assert compare_memories(a, b).kind is None
+
+
+def test_cases_that_one_memory_lists_itself_do_not_clash_in_a_copy():
+    body = "- The pool size is 5.\n- The pool size is 50."
+    assert compare_memories(Text("Pool sizes", body), Text("Pool sizes", body)).kind == "duplicate"
+
+
+def test_accounts_of_two_days_both_stay_true():
+    a, b = "Upgraded the framework to 1.2", "Upgraded the framework to 1.3"
+    assert compare_memories(Text(a), Text(b)).kind == "contradiction"
+    assert compare_memories(Text(a, "", "2026-01-02-work"), Text(b, "", "2026-02-03-work")).kind is None
+
+
+def test_an_id_before_the_title_is_not_the_subject():
+    a, b = (Text(f"{name} — Never deploy on Fridays", "", name) for name in ("ADR-001", "ADR-017"))
+    assert compare_memories(a, b).kind == "duplicate"
