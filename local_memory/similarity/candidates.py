@@ -23,13 +23,13 @@ Terms = frozenset[str]
 
 def propose(texts: Sequence[Text], wanted: Iterable[int] | None = None) -> set[tuple[int, int]]:
     """Pairs of positions in `texts`, the lower first; with `wanted`, those that involve one of these."""
-    heads = [_terms(text.head) for text in texts]
+    heads = [terms_of(text.head) for text in texts]
     shelf = _Shelf(heads)
     found = set(_same_bodies(texts))
     for number, text in enumerate(texts):
         found.update((number, other) for other in shelf.nearest(heads[number], number, _BEST, 0.3))
         for claim in text.details[:_SENTENCES]:
-            found.update((number, other) for other in shelf.nearest(_terms(claim), number, 1, 0.4))
+            found.update((number, other) for other in shelf.nearest(terms_of(claim), number, 1, 0.4))
     keep = set(range(len(texts)) if wanted is None else wanted)
     return {(min(pair), max(pair)) for pair in found if not keep.isdisjoint(pair)}
 
@@ -66,7 +66,7 @@ class _Shelf:
         yield from combinations([term for term in terms if self.counts[term] == 1][:2], 1)  # for bodies
 
 
-def _terms(claim: Claim) -> Terms:
+def terms_of(claim: Claim) -> Terms:
     return claim.solid_terms or frozenset(claim.terms)
 
 

@@ -101,16 +101,28 @@ def compare_memories(a: Text, b: Text) -> Verdict:
         if verdict.kind and not _other_contents(a, b):
             return verdict
         if verdict.score >= _NEAR_TOPIC and (share := _retold(a, b)) and rules.may_agree(overlap):
-            return Verdict("duplicate", (share + verdict.score) / 2, "the same fact and details in other words")
-    shared = a.body_terms & b.body_terms
-    share = len(shared) / len(a.body_terms | b.body_terms) if len(shared) >= _SUBSTANTIAL else 0
-    if share >= _SAME_BODY and (a.body.split() == b.body.split() or not (a.is_record and b.is_record)):
+            return Verdict(
+                "duplicate", (share + verdict.score) / 2, "the same fact and details in other words"
+            )
+    if share := _copied(a, b):
         return Verdict("duplicate", share, "nearly the same body")
     return Verdict(None, verdict.score, "")
 
 
+def _copied(a: Text, b: Text) -> float:
+    """The share of words that two bodies have in common, tables and code included, if one copies the other."""
+    shared = a.body_terms & b.body_terms
+    if len(shared) < _SUBSTANTIAL or any(shared.isdisjoint(text.title_terms) for text in (a, b)):
+        return 0  # too short to tell, or boilerplate that is about neither memory
+    mine, theirs = (set(text.body.casefold().split()) for text in (a, b))
+    share = len(mine & theirs) / len(mine | theirs)
+    return share if share >= (1 if a.is_record and b.is_record else _SAME_BODY) else 0
+
+
 def _retold(a: Text, b: Text) -> float:
     """The share of terms in common, descriptions and bodies together, if it is enough to tell."""
+    if a.body_terms == b.body_terms:
+        return 0  # a copy or boilerplate, and no sign that the descriptions agree
     mine, theirs = (text.body_terms | text.head.solid_terms for text in (a, b))
     shared = len(mine & theirs)
     share = 2 * shared / (len(mine) + len(theirs)) if shared >= _SUBSTANTIAL - 1 else 0

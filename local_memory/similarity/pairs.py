@@ -1,0 +1,65 @@
+"""The pairs of active memories that say the same thing or opposite things."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from local_memory.similarity import candidates, tokens
+from local_memory.similarity.judge import Text, compare_memories
+from local_memory.similarity.verdicts import Kind
+from local_memory.store.entry import Entry
+from local_memory.store.project import Project
+
+
+class Pair(NamedTuple):
+    a: Entry  # the one with the lower id
+    b: Entry
+    kind: Kind
+    score: float
+    reason: str
+
+
+def find(project: Project, among: Iterable[Entry] | None = None) -> list[Pair]:
+    """Every such pair in the user's own stores, by id; with `among`, those that involve one of its entries."""
+    # A file with conflict markers holds both sides of a disagreement that is already known.
+    entries = [entry for store in project.own for entry in store.active() if not entry.marked]
+    entries.sort(key=lambda entry: entry.id)
+    wanted = None if among is None else {entry.id for entry in among}
+    if wanted is not None:
+        entries = _within_reach(project, entries, wanted)
+    texts = [text_of(project, entry) for entry in entries]
+    positions = None if wanted is None else [at for at, entry in enumerate(entries) if entry.id in wanted]
+    found = []
+    for first, second in sorted(candidates.propose(texts, positions)):
+        a, b = entries[first], entries[second]
+        if _told_apart(project, a, b) or _told_apart(project, b, a):
+            continue
+        kind, score, reason = compare_memories(texts[first], texts[second])
+        # Whoever linked the two knew both and kept both.
+        if kind == "contradiction" or (kind and not _links(project, a, b) and not _links(project, b, a)):
+            found.append(Pair(a, b, kind, round(score, 3), reason))
+    return found
+
+
+def text_of(project: Project, entry: Entry) -> Text:
+    return Text(entry.description, project.store(entry.scope).body(entry), entry.name)
+
+
+def _within_reach(project: Project, entries: list[Entry], wanted: set[str]) -> list[Entry]:
+    """The wanted entries and those whose description shares a term with them, so most files stay unread."""
+    texts = [text_of(project, entry) for entry in entries if entry.id in wanted]
+    terms = {term for text in texts for term in text.body_terms | candidates.terms_of(text.head)}
+    return [
+        entry
+        for entry in (entries if texts else ())
+        if entry.id in wanted or any(token.term in terms for token in tokens.split(entry.description))
+    ]
+
+
+def _told_apart(project: Project, entry: Entry, other: Entry) -> bool:
+    store = project.store(other.scope)
+    return any(other.rel in store.matching(name) for name in entry.distinct_from)
+
+
+def _links(project: Project, entry: Entry, other: Entry) -> bool:
+    store = project.store(entry.scope)
+    return entry.scope == other.scope and any(store.linked(link) == other.rel for link in entry.links)
