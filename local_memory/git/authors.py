@@ -22,15 +22,27 @@ class _Change(NamedTuple):
     path: str
 
 
-def is_shallow(repo: Repo) -> bool:
-    return repo.text("rev-parse", "--is-shallow-repository", check=False) == "true"
+class Checkout(NamedTuple):
+    prefix: str  # the folder's path from the top level, ending in `/` unless empty
+    shallow: bool
 
 
-def commits_of(repo: Repo, paths: Iterable[str]) -> dict[str, list[Commit]]:
-    """The commits of each path under `repo.folder`, oldest first; none for a file that was never committed."""
+def checkout(repo: Repo) -> Checkout | None:
+    """None outside a work tree."""
+    questions = ("--is-inside-work-tree", "--is-shallow-repository", "--show-prefix")
+    inside, shallow, prefix, *_ = (*repo.text("rev-parse", *questions, check=False).splitlines(), "", "", "")
+    return Checkout(prefix, shallow == "true") if inside == "true" else None
+
+
+def is_ignored(repo: Repo, path: str) -> bool:
+    return repo.call("check-ignore", "-q", "--", path)[0] == 0
+
+
+def commits_of(repo: Repo, paths: Iterable[str], prefix: str) -> dict[str, list[Commit]]:
+    """The commits of each path under `repo.folder`, oldest first; none for a file never committed."""
     found: dict[str, list[Commit]] = {path: [] for path in paths}
     followed = {path: path for path in found}  # name at this point in history -> name asked about
-    for commit, changes in _log(repo):
+    for commit, changes in _log(repo, prefix):
         earlier = {}
         for change in changes:
             if change.path in followed and change.status != "D":
@@ -57,14 +69,13 @@ def _origin(change: _Change, changes: list[_Change]) -> str:
     return change.source if change.status == "R" and posixpath.basename(change.source) not in arrived else ""
 
 
-def _log(repo: Repo) -> Iterator[tuple[Commit, list[_Change]]]:
+def _log(repo: Repo, prefix: str) -> Iterator[tuple[Commit, list[_Change]]]:
     output = repo.run(
         *("log", "-z", "--name-status", "--find-renames", "-c", "--root", "--date-order"),
         *("--no-follow", "--no-relative", "--no-show-signature", "--no-color", "--encoding=UTF-8"),
         *("--format=%x00%x00%H%x00%aN%x00%aE%x00%aI%x00%s", "--", "."),
         check=False,  # a repository without commits has no log
     ).decode("utf-8", "replace")
-    prefix = repo.text("rev-parse", "--show-prefix", check=False)
     fields = iter(output.split("\0"))
     commit, changes = None, list[_Change]()
     for field in filter(None, (each.strip("\n") for each in fields)):

@@ -10,12 +10,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
+from local_memory.similarity import lexicon
 from local_memory.similarity.claims import Claim
 from local_memory.similarity.judge import Text
 
 _RAREST = 5  # terms of a statement that make its keys
 _WINDOW = 6  # descriptions seen on each side under a crowded key
-_BEST = 5  # candidates that a description keeps; a sentence of a body keeps one
+_BEST = 8  # candidates that a description keeps; a sentence of a body keeps one
 _SENTENCES = 8  # of a body
 
 Terms = frozenset[str]
@@ -27,7 +28,7 @@ def propose(texts: Sequence[Text], wanted: Iterable[int] | None = None) -> set[t
     shelf = _Shelf(heads)
     found = set(_same_bodies(texts))
     for number, text in enumerate(texts):
-        found.update((number, other) for other in shelf.nearest(heads[number], number, _BEST, 0.3))
+        found.update((number, other) for other in shelf.nearest(heads[number], number, _BEST, 0.25))
         for claim in text.details[:_SENTENCES]:
             found.update((number, other) for other in shelf.nearest(terms_of(claim), number, 1, 0.4))
     keep = set(range(len(texts)) if wanted is None else wanted)
@@ -67,7 +68,7 @@ class _Shelf:
 
 
 def terms_of(claim: Claim) -> Terms:
-    return claim.solid_terms or frozenset(claim.terms)
+    return frozenset(map(lexicon.family, claim.solid_terms or claim.terms))
 
 
 def _same_bodies(texts: Sequence[Text]) -> Iterator[tuple[int, int]]:

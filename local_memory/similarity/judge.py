@@ -110,9 +110,9 @@ def compare_memories(a: Text, b: Text) -> Verdict:
 
 
 def _copied(a: Text, b: Text) -> float:
-    """The share of words that two bodies have in common, tables and code included, if one copies the other."""
+    """The share of words in both bodies, tables and code included, if one is a copy of the other."""
     shared = a.body_terms & b.body_terms
-    if len(shared) < _SUBSTANTIAL or any(shared.isdisjoint(text.title_terms) for text in (a, b)):
+    if len(shared) < _SUBSTANTIAL or shared.isdisjoint(a.title_terms | b.title_terms):
         return 0  # too short to tell, or boilerplate that is about neither memory
     mine, theirs = (set(text.body.casefold().split()) for text in (a, b))
     share = len(mine & theirs) / len(mine | theirs)

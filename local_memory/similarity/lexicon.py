@@ -87,6 +87,12 @@ def has(kind: str, word: str) -> bool:
     return word in _classes[kind]
 
 
+def family(word: str) -> str:
+    """One key for all the choices that rule each other out; any other term stands for itself."""
+    lines = _groups["rivals"].get(word) or _groups["opposites"].get(word)
+    return f"={min(lines)}" if lines else word
+
+
 def grouped(kind: str, one: str, other: str) -> bool:
     """Whether two different terms stand on one line of rivals, opposites or scopes."""
     lines = _groups[kind]

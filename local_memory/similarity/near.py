@@ -3,7 +3,7 @@
 import heapq
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 
 from local_memory.similarity import lexicon
 from local_memory.similarity.claims import LIGHT
@@ -35,7 +35,7 @@ def _likeliest(new: Text, entries: list[Entry]) -> list[Entry]:
     descriptions = [lexicon.fold(entry.description) for entry in entries]
     words = [word for word in new.head.terms.values() if word.weight > LIGHT] or list(new.head.words)
     probes = dict.fromkeys((_root(lexicon.fold(word.text)), _root(word.term)) for word in words[:_PROBES])
-    scores: dict[int, float] = Counter()
+    scores = defaultdict[int, float](float)
     for written, usual in probes:
         holders = {at for root in {written, usual} for at, text in enumerate(descriptions) if root in text}
         weight = math.log(1 + len(entries) / len(holders)) if holders else 0

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from local_memory.similarity import candidates, tokens
+from local_memory.similarity import candidates, lexicon, tokens
 from local_memory.similarity.judge import Text, compare_memories
 from local_memory.similarity.verdicts import Kind
 from local_memory.store.entry import Entry
@@ -19,7 +19,7 @@ class Pair(NamedTuple):
 
 
 def find(project: Project, among: Iterable[Entry] | None = None) -> list[Pair]:
-    """Every such pair in the user's own stores, by id; with `among`, those that involve one of its entries."""
+    """Every such pair in the user's own stores, by id; with `among`, those that involve one of them."""
     # A file with conflict markers holds both sides of a disagreement that is already known.
     entries = [entry for store in project.own for entry in store.active() if not entry.marked]
     entries.sort(key=lambda entry: entry.id)
@@ -47,11 +47,14 @@ def text_of(project: Project, entry: Entry) -> Text:
 def _within_reach(project: Project, entries: list[Entry], wanted: set[str]) -> list[Entry]:
     """The wanted entries and those whose description shares a term with them, so most files stay unread."""
     texts = [text_of(project, entry) for entry in entries if entry.id in wanted]
-    terms = {term for text in texts for term in text.body_terms | candidates.terms_of(text.head)}
+    terms = {
+        term for text in texts for claim in (text.head, *text.details) for term in candidates.terms_of(claim)
+    }
     return [
         entry
         for entry in (entries if texts else ())
-        if entry.id in wanted or any(token.term in terms for token in tokens.split(entry.description))
+        if entry.id in wanted
+        or any(lexicon.family(token.term) in terms for token in tokens.split(entry.description))
     ]
 
 

@@ -217,7 +217,9 @@ def _is_value(claim: Claim, word: Word) -> bool:
         after = next((each for each in claim.words if not each.subject), None)
         if after is None:
             last = word is claim.words[-1]  # in "disk full on Kafka brokers" the name only qualifies
-            return last and word is not claim.words[0] and word.lead != "for" and (word.name or bool(word.lead))
+            return (
+                last and word is not claim.words[0] and word.lead != "for" and (word.name or bool(word.lead))
+            )
         if any(each.subject and not each.name and each is not word for each in claim.words):
             return False
         defined = any(f" is {article} " in claim.text for article in ("the", "our"))

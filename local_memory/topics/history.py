@@ -1,0 +1,99 @@
+"""A memory's whole chain, oldest first, with who wrote each member."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from heapq import heappop, heappush
+from typing import Any
+
+from local_memory.errors import LocalMemoryError
+from local_memory.git import Repo, authors
+from local_memory.git.authors import Commit
+from local_memory.store import chains
+from local_memory.store.entry import Entry
+from local_memory.store.memory import Memory
+from local_memory.store.project import Project
+from local_memory.store.store import Store
+
+
+@dataclass(frozen=True, kw_only=True)
+class Revision:
+    """One member of a chain. `to_dict` gives the memory's keys, with the other three beside them."""
+
+    memory: Memory
+    author: str | None  # of the commit that created it
+    commits: list[Commit]  # oldest first
+    missing: list[str]  # names in its `supersedes` or `superseded-by` that lead to no memory
+
+    def to_dict(self) -> dict[str, Any]:
+        commits = [commit._asdict() for commit in self.commits]
+        return self.memory.to_dict() | {"author": self.author, "commits": commits, "missing": self.missing}
+
+
+def chain(project: Project, name: str) -> list[Revision]:
+    members = _oldest_first(project, chains.family(project, project.resolve(name, linked=True)))
+    logs = {
+        scope: _commits(
+            project, project.store(scope), [entry.rel for entry in members if entry.scope == scope]
+        )
+        for scope in dict.fromkeys(entry.scope for entry in members)
+    }
+    revisions = []
+    for entry in members:
+        commits = logs[entry.scope].get(entry.rel, [])
+        author = commits[0].author if commits else None
+        missing = list(_missing(project, entry))
+        revisions.append(
+            Revision(memory=project.describe(entry), author=author, commits=commits, missing=missing)
+        )
+    return revisions
+
+
+def _oldest_first(project: Project, members: list[Entry]) -> list[Entry]:
+    """Each after all that it replaces; dates only order those that the chain leaves side by side."""
+    age = {entry: (project.dates(entry)[0], entry.id) for entry in members}
+    graph = TopologicalSorter[Entry]()
+    for entry in members:
+        graph.add(entry, *(old for old in chains.predecessors(project, entry) if old in age))
+    try:
+        graph.prepare()
+    except CycleError as error:
+        loop = " → ".join(entry.name for entry in error.args[1])
+        project.note(
+            f"This chain runs in a circle ({loop}), so it is ordered by date. Remove one of its links."
+        )
+        return sorted(members, key=age.__getitem__)
+    ordered: list[Entry] = []
+    ready: list[tuple[tuple[str, str], Entry]] = []
+    while graph.is_active():
+        for entry in graph.get_ready():
+            heappush(ready, (age[entry], entry))
+        ordered.append(heappop(ready)[1])
+        graph.done(ordered[-1])
+    return ordered
+
+
+def _missing(project: Project, entry: Entry) -> Iterator[str]:
+    for names, older in ((entry.supersedes, True), (entry.superseded_by, False)):
+        yield from (name for name in names if not chains.meant(project, entry, name, older=older))
+
+
+def _commits(project: Project, store: Store, rels: list[str]) -> dict[str, list[Commit]]:
+    """What git knows of these files. Whatever it cannot know is said in a note."""
+    repo = Repo(os.path.realpath(store.root))
+    lacking = f"so {store.scope} memories have no authors or commits"
+    try:
+        checkout = authors.checkout(repo)
+    except LocalMemoryError:
+        project.note(f"Git is not installed, {lacking}.")
+        return {}
+    if checkout is None:
+        project.note(f"The {store.scope} store is not in a git repository, {lacking}.")
+        return {}
+    found = authors.commits_of(repo, rels, checkout.prefix)
+    if checkout.shallow:
+        project.note("This clone is shallow, so early authors may be wrong. Run `git fetch --unshallow`.")
+    if not any(found.values()) and authors.is_ignored(repo, rels[0]):
+        project.note(f"Git ignores the {store.scope} store, {lacking}.")
+    return found
