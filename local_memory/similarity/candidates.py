@@ -16,7 +16,7 @@ from local_memory.similarity.judge import Text
 
 _RAREST = 5  # terms of a statement that make its keys
 _WINDOW = 6  # descriptions seen on each side under a crowded key
-_BEST = 8  # candidates that a description keeps; a sentence of a body keeps one
+_BEST = 6  # candidates that a description keeps; a sentence of a body keeps one
 _SENTENCES = 8  # of a body
 
 Terms = frozenset[str]
@@ -24,13 +24,13 @@ Terms = frozenset[str]
 
 def propose(texts: Sequence[Text], wanted: Iterable[int] | None = None) -> set[tuple[int, int]]:
     """Pairs of positions in `texts`, the lower first; with `wanted`, those that involve one of these."""
-    heads = [terms_of(text.head) for text in texts]
+    heads = [_solid(text.head) for text in texts]
     shelf = _Shelf(heads)
     found = set(_same_bodies(texts))
     for number, text in enumerate(texts):
-        found.update((number, other) for other in shelf.nearest(heads[number], number, _BEST, 0.25))
+        found.update((number, other) for other in shelf.nearest(heads[number], number, _BEST, 0.3))
         for claim in text.details[:_SENTENCES]:
-            found.update((number, other) for other in shelf.nearest(terms_of(claim), number, 1, 0.4))
+            found.update((number, other) for other in shelf.nearest(_solid(claim), number, 1, 0.4))
     keep = set(range(len(texts)) if wanted is None else wanted)
     return {(min(pair), max(pair)) for pair in found if not keep.isdisjoint(pair)}
 
@@ -58,7 +58,7 @@ class _Shelf:
                 seen.update(number for _, number in filed[max(at - _WINDOW, 0) : at + _WINDOW + 1])
         seen.discard(own)
         shares = ((len(terms & self.heads[n]) / len(terms | self.heads[n]), -n) for n in seen)
-        return [-number for share, number in heapq.nlargest(limit, shares) if share >= least_share]
+        return [-number for _, number in heapq.nlargest(limit, [s for s in shares if s[0] >= least_share])]
 
     def _keys(self, terms: list[str]) -> Iterator[tuple[str, ...]]:
         repeated = [term for term in terms if self.counts[term] > 1]
@@ -67,7 +67,7 @@ class _Shelf:
         yield from combinations([term for term in terms if self.counts[term] == 1][:2], 1)  # for bodies
 
 
-def terms_of(claim: Claim) -> Terms:
+def _solid(claim: Claim) -> Terms:
     return frozenset(map(lexicon.family, claim.solid_terms or claim.terms))
 
 

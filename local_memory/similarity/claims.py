@@ -1,6 +1,5 @@
 """Reading a sentence as a claim: what it is about, what it affirms or denies, and its numbers."""
 
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,21 +38,19 @@ class Claim(NamedTuple):
         return frozenset(term for term, word in self.terms.items() if word.weight > LIGHT)
 
 
-@dataclass
 class _Reader:
     """The state of one pass over a sentence."""
 
-    words: list[Word] = field(default_factory=list)
-    numbers: list[Quantity] = field(default_factory=list)
-    mentions: set[str] = field(default_factory=set)
-    clause: int = 0  # where the present clause starts in `words`
-    negated: bool = False
-    rejecting: bool = False
-    in_subject: bool = True
-    aside: str = ""  # what ends the aside that we are in
-    lead: str = ""
-    verb: str = ""
-    side: int = 0
+    def __init__(self) -> None:
+        self.words: list[Word] = []
+        self.numbers: list[Quantity] = []
+        self.mentions: set[str] = set()
+        self.clause = 0  # where the present clause starts in `words`
+        self.negated = self.rejecting = False
+        self.in_subject = True
+        self.aside = ""  # what ends the aside that we are in
+        self.lead = self.verb = ""
+        self.side = 0
 
     def end_clause(self) -> None:
         if self.negated:

@@ -1,6 +1,7 @@
 """What two claims share, what each has alone, and whether that makes them claims about different things."""
 
 from collections.abc import Iterator, Set
+from functools import cached_property
 from itertools import product
 
 from local_memory.similarity.claims import LIGHT, THING, Claim, Word
@@ -121,15 +122,21 @@ class Overlap:
 
     def _neighbours(self, claim: Claim, word: Word) -> tuple[str, str]:
         """The nearest shared terms on each side; empty at an end of the sentence."""
-        at = claim.words.index(word)
-        shared = [
-            (place, each.term)
-            for place, each in enumerate(claim.words)
-            if each.term in self.a.terms and each.term in self.b.terms
-        ]
-        before = [term for place, term in shared if place < at]
-        after = [term for place, term in shared if place > at]
-        return (before[-1] if before else "", after[0] if after else "")
+        return self._places[claim is self.b][word.term]
+
+    @cached_property
+    def _places(self) -> list[dict[str, tuple[str, str]]]:
+        shared = {word.term for word in self.shared}
+        found: list[dict[str, tuple[str, str]]] = [{}, {}]
+        for claim, places in zip((self.a, self.b), found, strict=True):
+            before, waiting = "", list[str]()
+            for term in (*(word.term for word in claim.words), ""):
+                if term in shared or not term:
+                    places |= {each: (before, term) for each in waiting if each not in places}
+                    before, waiting = term, []
+                else:
+                    waiting.append(term)
+        return found
 
 
 def _alone(claim: Claim, other: Claim) -> list[Word]:

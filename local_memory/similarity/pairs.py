@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from local_memory.similarity import candidates, lexicon, tokens
+from local_memory.similarity import candidates
+from local_memory.similarity.descriptions import Descriptions
 from local_memory.similarity.judge import Text, compare_memories
 from local_memory.similarity.verdicts import Kind
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
+
+_REACH = 40  # memories read for each one that is asked about
 
 
 class Pair(NamedTuple):
@@ -45,17 +48,16 @@ def text_of(project: Project, entry: Entry) -> Text:
 
 
 def _within_reach(project: Project, entries: list[Entry], wanted: set[str]) -> list[Entry]:
-    """The wanted entries and those whose description shares a term with them, so most files stay unread."""
-    texts = [text_of(project, entry) for entry in entries if entry.id in wanted]
-    terms = {
-        term for text in texts for claim in (text.head, *text.details) for term in candidates.terms_of(claim)
-    }
-    return [
-        entry
-        for entry in (entries if texts else ())
-        if entry.id in wanted
-        or any(lexicon.family(token.term) in terms for token in tokens.split(entry.description))
-    ]
+    """The wanted entries and those whose descriptions come closest to them, so most files stay unread."""
+    if len(wanted) * _REACH >= len(entries):
+        return entries
+    descriptions = Descriptions(entries)
+    kept = set(wanted)
+    for text in (text_of(project, entry) for entry in entries if entry.id in wanted):
+        kept.update(entry.id for entry in descriptions.closest(text.head, _REACH))
+        for claim in text.details[:3]:
+            kept.update(entry.id for entry in descriptions.closest(claim, 3))
+    return [entry for entry in entries if entry.id in kept]
 
 
 def _told_apart(project: Project, entry: Entry, other: Entry) -> bool:

@@ -15,8 +15,11 @@ from local_memory.similarity.quantities import Quantity
 from local_memory.similarity.verdicts import UNRELATED, Verdict
 
 SAME_FACT = 0.65
-SAME_SUBJECT = 0.62
+SAME_SUBJECT = 0.72
 _SAME_PREDICATE = 0.74  # a denial contradicts only what it denies, so little else may differ
+_SAME_FRAME = 0.8  # two names that we do not know to be rivals need more around them
+_MOST_OWN = 0.6  # what one of two duplicates may add, for each unit that they share
+_MOST_EXPLAINED = 3.5  # the weight of two swapped values, with room to spare
 _LEAST_IN_COMMON = 0.7
 
 
@@ -34,6 +37,8 @@ def decide(a: Claim, b: Claim, around_a: Set[str] = frozenset(), around_b: Set[s
     if a.terms.keys().isdisjoint(b.terms):
         return UNRELATED
     overlap = Overlap(a, b, around_a, around_b)
+    if sum(word.weight for word in overlap.news_a + overlap.news_b) > 1.5 * overlap.common + _MOST_EXPLAINED:
+        return Verdict(None, overlap.score(), "")  # no rule could reach its threshold
     differences = list(_differences(overlap))
     for reason, explained, needs, bonus in differences:
         score = overlap.score(explained, bonus)
@@ -45,9 +50,20 @@ def decide(a: Claim, b: Claim, around_a: Set[str] = frozenset(), around_b: Set[s
     score = overlap.score(bonus=agreed)
     if differences or score < SAME_FACT or overlap.common + agreed < 1.1 or overlap.different_subjects():
         return Verdict(None, score, "")
-    if _unmatched(a, b) and _unmatched(b, a):
+    if (_unmatched(a, b) and _unmatched(b, a)) or _adds_a_fact(overlap, overlap.common + agreed):
         return Verdict(None, score, "")
     return Verdict("duplicate", score, "the same fact in other words" if score < 1 else "the same statement")
+
+
+def _adds_a_fact(overlap: Overlap, common: float) -> bool:
+    """Whether one claim only shares a subject with the other, and goes on to say something of its own."""
+    sides = ((overlap.a, overlap.b, overlap.news_a), (overlap.b, overlap.a, overlap.news_b))
+    for claim, other, news in sides:
+        ordered = any(word.side for word in claim.words) and not any(word.side for word in other.words)
+        own = sum(word.weight for word in news if word.weight > LIGHT)
+        if own + 1.5 * len(_unmatched(claim, other)) + 0.7 * ordered > _MOST_OWN * common:
+            return True
+    return False
 
 
 def may_agree(overlap: Overlap) -> bool:
@@ -72,7 +88,9 @@ def _differences(overlap: Overlap) -> Iterator[_Difference]:
         explained = explained.union(_modifiers(overlap.a, swapped), _modifiers(overlap.b, swapped))
         one, other = values[0]
         if not one.negated and not other.negated:
-            yield _Difference(f"one says {one.text}, the other {other.text}", explained, bonus=0.5)
+            kin = any(grouped(kind, one.term, other.term) for kind in ("rivals", "opposites"))
+            needs = SAME_SUBJECT if kin else _SAME_FRAME
+            yield _Difference(f"one says {one.text}, the other {other.text}", explained, needs, bonus=0.5)
         elif one.negated == other.negated or not grouped("opposites", one.term, other.term):
             yield _NO_VERDICT
     elif numbers:
@@ -128,6 +146,8 @@ def _flipped(overlap: Overlap) -> list[Word]:
     """The shared words that one claim affirms and the other denies, if they are the point of the claims."""
     mine, theirs = _stances(overlap.a), _stances(overlap.b)
     flipped = [word for word in overlap.shared if mine[word.term].isdisjoint(theirs[word.term])]
+    if len(flipped) == 1 and _homonyms(flipped[0], overlap.b.terms[flipped[0].term]):
+        return []
     for word in overlap.shared:  # "do not mock it" agrees with "use the real one, not a mock"
         other = overlap.b.terms[word.term]
         if word.negated and other.negated and word.rejected != other.rejected:
@@ -137,6 +157,11 @@ def _flipped(overlap: Overlap) -> list[Word]:
     )
     most = sum(word.weight for word in flipped) >= overlap.common / 2
     return flipped if chosen or most or any(word.name for word in flipped) else []
+
+
+def _homonyms(one: Word, other: Word) -> bool:
+    """The library `requests` is not the requests that it sends."""
+    return any(a.rejected and a.name and not b.name for a, b in ((one, other), (other, one)))
 
 
 def _stances(claim: Claim) -> dict[str, set[bool]]:
@@ -165,11 +190,8 @@ def _other_values(overlap: Overlap) -> Iterator[tuple[Word, Word]]:
         else:
             known = has("rivals", one.term) and has("rivals", other.term)
             named = _is_name(one) and _is_name(other)
-            placed = (
-                one.lead == other.lead
-                and has("toward", one.lead)
-                and any(has("rivals", word.term) for word in (one, other))
-            )
+            alike = (one.lead, one.verb) == (other.lead, other.verb) and has("toward", one.lead)
+            placed = alike and bool(one.verb) and any(has("rivals", word.term) for word in (one, other))
             found = (named or placed) and all(places) and not (known and not (one.lead and one.verb))
             found &= one.verb == other.verb or all(map(_after_plain_verb, (one, other)))
             found &= bool(one.lead or one.subject) or any(map(_has_purpose, (overlap.a, overlap.b)))

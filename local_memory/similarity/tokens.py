@@ -8,19 +8,16 @@ from typing import NamedTuple
 from local_memory.similarity import lexicon
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_LETTER = rf"[^\W{_UNSPACED}]"
 _TOKEN = re.compile(
-    rf"`[^`]+`|[{_UNSPACED}]+|(?:--?|[#@$€£./~]{{1,2}})?{_LETTER}+"
-    rf"(?:(?:[./@-]+|:/*|(?<=\d),(?=\d)){_LETTER}+)*(?:\+\+|[#%+])?|[,;:()—–%，；。、]| - "
+    r"`[^`]+`|(?:--?|[#@$€£./~]{1,2})?\w+(?:(?:[./@-]+|:/*|(?<=\d),(?=\d))\w+)*(?:\+\+|[#%+])?"
+    r"|[,;:()—–%，；。、]| - "
 )
 _CONTRACTION = re.compile(r"\b(can|won|shan|[a-z]+?)n?['’]t\b", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"[._/@#:]|^-|[a-z][A-Z]|[A-Za-z]-?\d")
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 _NEVER_GRAMMAR = ("GET", "POST", "PUT", "PATCH", "DELETE", "IT", "US", "OS", "MIT")
-_PARTICLES = re.compile("[はをにのがでへ的是]|[은는을를]$")
-_UNSPACED_NEGATION = re.compile(
-    "ではない|しない|ません|ない|禁止|不要|不能|不得|不可|不|금지|않[가-힣]*|말것"
-)
+_PARTICLES = "[はをにのがでへ的是]|[은는을를]$"
+_UNSPACED_NEGATION = "ではない|しない|ません|ない|禁止|不要|不能|不得|不可|不|금지|않[가-힣]*|말것"
 
 
 class Token(NamedTuple):
@@ -33,6 +30,8 @@ class Token(NamedTuple):
 
 def split(sentence: str) -> list[Token]:
     sentence = _CONTRACTION.sub(lambda match: f"{_auxiliary(match[1])} not", sentence)
+    if max(sentence, default="") >= "\u3040":  # compiling these ranges takes milliseconds
+        sentence = re.sub(f"[{_UNSPACED}]+", r" \g<0> ", sentence)
     pieces = _TOKEN.findall(sentence)
     words = [piece for piece in pieces if piece[0].isalpha()]
     titled = len(words) > 3 and sum(word[0].isupper() for word in words) > 0.8 * len(words)
@@ -75,10 +74,10 @@ def _tokens(piece: str, capital_is_name: bool) -> tuple[Token, ...]:
 
 def _pairs_of_characters(run: str) -> Iterator[Token]:
     """Chinese, Japanese and Korean have no spaces to go by, so neighbouring characters stand for words."""
-    for number, stretch in enumerate(_UNSPACED_NEGATION.split(run)):
+    for number, stretch in enumerate(re.split(_UNSPACED_NEGATION, run)):
         if number:
             yield Token("not", "not", "not")
-        for word in filter(None, _PARTICLES.split(stretch)):
+        for word in filter(None, re.split(_PARTICLES, stretch)):
             for start in range(max(len(word) - 1, 1)):
                 pair = word[start : start + 2]
                 yield Token(pair, pair, pair)
