@@ -4,7 +4,7 @@ python -m benchmarks.similarity_scale
 
 The other memories are the labelled sentences with half of their longer words replaced, from a vocabulary with
 a natural skew. So the store is full of near-templates, which is the costly case. Each figure is the least CPU
-time of interleaved fresh processes, from just before the detector is imported, with the store's fields cached.
+time of interleaved fresh processes, from just before the detector is imported, with the fields cached.
 """
 
 import itertools
@@ -36,7 +36,7 @@ JOBS = {
     "whole store": FIND + "found = [(pair.a.name, pair.b.name, pair.kind) for pair in find(project)]",
     "five pulled": FIND + "found = len(find(project, entries[-5:]))",
     "one add": "from local_memory.similarity.near import similar\n"
-    "found = len(similar(project, 'Access tokens for the public API expire after 20 minutes', 'Refresh them.'))",
+    "found = len(similar(project, 'Access tokens for the public API expire after 20 minutes'))",
 }
 
 

@@ -4,7 +4,6 @@ Two statements about one thing share two of their rarest terms. Each description
 terms; each description and opening sentence then looks under its own, and keeps its few best finds.
 """
 
-import heapq
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,9 +14,10 @@ from local_memory.similarity.claims import Claim
 from local_memory.similarity.judge import Text
 
 _RAREST = 5  # terms of a statement that make its keys
-_WINDOW = 6  # descriptions seen on each side under a crowded key
+_WINDOW = 4  # descriptions seen on each side under a crowded key
 _BEST = 6  # candidates that a description keeps; a sentence of a body keeps one
 _SENTENCES = 8  # of a body
+_CLOSE, _LOOSE = 0.5, 0.2  # shares of terms; loosely alike descriptions need the bodies' support
 
 Terms = frozenset[str]
 
@@ -25,12 +25,17 @@ Terms = frozenset[str]
 def propose(texts: Sequence[Text], wanted: Iterable[int] | None = None) -> set[tuple[int, int]]:
     """Pairs of positions in `texts`, the lower first; with `wanted`, those that involve one of these."""
     heads = [_solid(text.head) for text in texts]
+    wholes = [head | text.body_terms for head, text in zip(heads, texts, strict=True)]
     shelf = _Shelf(heads)
     found = set(_same_bodies(texts))
-    for number, text in enumerate(texts):
-        found.update((number, other) for other in shelf.nearest(heads[number], number, _BEST, 0.3))
-        for claim in text.details[:_SENTENCES]:
-            found.update((number, other) for other in shelf.nearest(_solid(claim), number, 1, 0.4))
+    for own, text in enumerate(texts):
+        for share, other in shelf.nearest(heads[own], own, _LOOSE)[:_BEST]:
+            few_apart = len(heads[own] ^ heads[other]) <= 3
+            if share >= _CLOSE or few_apart or _share(wholes[own], wholes[other]) >= _LOOSE:
+                found.add((own, other))
+        for terms in map(_solid, text.details[:_SENTENCES]):
+            if len(terms) > 2:
+                found.update((own, other) for _, other in shelf.nearest(terms, own, _CLOSE, rarest=3)[:1])
     keep = set(range(len(texts)) if wanted is None else wanted)
     return {(min(pair), max(pair)) for pair in found if not keep.isdisjoint(pair)}
 
@@ -42,29 +47,35 @@ class _Shelf:
         self.under: defaultdict[tuple[str, ...], list[tuple[list[str], int]]] = defaultdict(list)
         # Filed in the order of their terms, so that under a crowded key the most alike are neighbours.
         for terms, number in sorted((self._by_rarity(head), n) for n, head in enumerate(heads)):
-            for key in self._keys(terms):
+            for key in self._keys(terms, _RAREST):
                 self.under[key].append((terms, number))
+
+    def nearest(self, terms: Terms, own: int, least: float, rarest: int = _RAREST) -> list[tuple[float, int]]:
+        """Other descriptions and the share of terms that each has in common, the best first."""
+        ordered = self._by_rarity(terms)
+        seen: set[int] = set()
+        for key in self._keys(ordered, rarest):
+            if filed := self.under.get(key):
+                at = bisect_left(filed, (ordered, own))
+                seen.update([number for _, number in filed[max(at - _WINDOW, 0) : at + _WINDOW + 1]])
+        seen.discard(own)
+        shares = [(share, n) for n in seen if (share := _share(terms, self.heads[n])) >= least]
+        return sorted(shares, reverse=True)
 
     def _by_rarity(self, terms: Terms) -> list[str]:
         """Without the terms that no description has: they can find nothing."""
-        return [term for _, term in sorted((self.counts[t], t) for t in terms if self.counts[t])]
+        return [term for _, term in sorted((self.counts[t], t) for t in terms if t in self.counts)]
 
-    def nearest(self, terms: Terms, own: int, limit: int, least_share: float) -> list[int]:
-        ordered = self._by_rarity(terms)
-        seen: set[int] = set()
-        for key in self._keys(ordered):
-            if filed := self.under.get(key):
-                at = bisect_left(filed, (ordered, own))
-                seen.update(number for _, number in filed[max(at - _WINDOW, 0) : at + _WINDOW + 1])
-        seen.discard(own)
-        shares = ((len(terms & self.heads[n]) / len(terms | self.heads[n]), -n) for n in seen)
-        return [-number for _, number in heapq.nlargest(limit, [s for s in shares if s[0] >= least_share])]
-
-    def _keys(self, terms: list[str]) -> Iterator[tuple[str, ...]]:
+    def _keys(self, terms: list[str], rarest: int) -> Iterator[tuple[str, ...]]:
         repeated = [term for term in terms if self.counts[term] > 1]
-        yield from combinations(repeated[:_RAREST], 2)
-        yield from combinations(repeated[:2], 1)  # short statements may share a single term
+        yield from combinations(repeated[:rarest], 2)
+        yield from combinations(repeated[:1], 1)  # short statements may share a single term
         yield from combinations([term for term in terms if self.counts[term] == 1][:2], 1)  # for bodies
+
+
+def _share(one: Terms, other: Terms) -> float:
+    common = len(one & other)
+    return common / (len(one) + len(other) - common)
 
 
 def _solid(claim: Claim) -> Terms:

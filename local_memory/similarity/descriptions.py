@@ -2,42 +2,40 @@
 
 import heapq
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 
 from local_memory.similarity.claims import LIGHT, Claim
 from local_memory.similarity.lexicon import fold
 from local_memory.store.entry import Entry
 
-_PROBES = 10  # words of a claim that are looked for
+_PROBES = 12  # words of a claim that are looked for
+_SCANS = 4  # the rarest of them, of which a description must hold one
 _ROOT = 5  # letters of a word that its other forms share
 
 
 class Descriptions:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
-        self._texts = [
-            text.lower() if text.isascii() else fold(text)
-            for text in (entry.description for entry in entries)
-        ]
-        self._holders: dict[str, list[int]] = {}
+        descriptions = [entry.description for entry in entries]
+        self._texts = [text.lower() if text.isascii() else fold(text) for text in descriptions]
+        self._joined = "\n".join(self._texts)
 
     def closest(self, claim: Claim, limit: int) -> list[Entry]:
         """Those that hold most of the claim's words, rare words counting most; then the nearest in length."""
         words = [word for word in claim.terms.values() if word.weight > LIGHT] or list(claim.words)
-        scores = defaultdict[int, float](float)
-        for word in words[:_PROBES]:
-            holders = {at for form in (fold(word.text), word.term) for at in self._holding(_root(form))}
-            weight = math.log(1 + len(self._texts) / (len(holders) or 1))
+        roots = {_root(form) for word in words[:_PROBES] for form in (fold(word.text), word.term)}
+        counts = sorted((count, root) for root in roots if (count := self._joined.count(root)))
+        scores: dict[int, float] = {}
+        for rank, (count, root) in enumerate(counts):
+            weight = math.log(1 + len(self._texts) / count)
+            if rank < _SCANS:
+                holders = [at for at, text in enumerate(self._texts) if root in text]
+            else:
+                holders = [at for at in scores if root in self._texts[at]]
             for at in holders:
-                scores[at] += weight
+                scores[at] = scores.get(at, 0) + weight
         ranked = ((-score, abs(len(self._texts[at]) - len(claim.text)), at) for at, score in scores.items())
         return [self._entries[at] for _, _, at in heapq.nsmallest(limit, ranked)]
-
-    def _holding(self, root: str) -> list[int]:
-        if root not in self._holders:
-            self._holders[root] = [at for at, text in enumerate(self._texts) if root in text]
-        return self._holders[root]
 
 
 def _root(word: str) -> str:
