@@ -1,3 +1,27 @@
 """Long-term memory for coding agents, in plain Markdown and git."""
 
 __version__ = "0.1.0"
+__all__ = ["Change", "LocalMemoryError", "Memory", "Outcome", "Workspace"]
+
+TYPE_CHECKING = False  # `typing` would double the start-up of an idle hook
+if TYPE_CHECKING:
+    from local_memory.api.base import Outcome
+    from local_memory.changes.report import Change
+    from local_memory.errors import LocalMemoryError
+    from local_memory.store.memory import Memory
+    from local_memory.workspace import Workspace
+else:
+    _HOMES = {
+        "Change": "changes.report",
+        "LocalMemoryError": "errors",
+        "Memory": "store.memory",
+        "Outcome": "api.base",
+        "Workspace": "workspace",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
+
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

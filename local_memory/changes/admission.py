@@ -10,7 +10,7 @@ from local_memory.text import decode
 
 def check(changes: ChangeSet, store: Store) -> None:
     """Refuse a topic past the limits, and a secret or private text that is new to the team store."""
-    steps = changes.steps()
+    steps = [] if changes.restores else changes.steps()
     texts = {}
     for step in steps:
         if not (step.after and within(step.path, store.root)) or step.after.link:
@@ -23,10 +23,7 @@ def check(changes: ChangeSet, store: Store) -> None:
                 texts[rel] = decode(step.after.data)[0]
                 topic.parse(texts[rel])
             except LocalMemoryError as error:
-                message = f"{rel} is refused: {error.message}."
-                raise LocalMemoryError(
-                    "limit", message, "Keep a memory short, and link to the rest."
-                ) from None
+                raise topic.too_large(rel, error) from None
     if store.scope == "team" and texts:
         # What the store or its trash held already is lint's to report: it must not block a move or a mend.
         held = (s.before for s in steps if s.role == "trash" or within(s.path, store.root))

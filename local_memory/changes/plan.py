@@ -66,6 +66,7 @@ class ChangeSet:
         self.syncs: set[str] = set()  # scopes to sync, and create, even if no topic in them changes
         self.spends: list[str] = []  # undo records that go once this set has landed
         self.prunes: list[str] = []  # folders that go then, if they are empty
+        self.restores = False  # it only puts back what was there, so nothing in it is refused
         self._roots = [os.fspath(root) for root in roots]
         self._before: dict[str, Image | None] = {}
         self._after: dict[str, Image | None] = {}

@@ -48,8 +48,12 @@ def edit(
         raise LocalMemoryError("unreadable", message, "Mend that line in an editor, then try again.")
     if body is not None:
         text = _with_body(text, before.body, body)
-    for field, value in fields.items():
-        text = _with_field(text, field, list(value) if isinstance(value, tuple) else value, style)
+    try:
+        for field, value in fields.items():
+            text = _with_field(text, field, list(value) if isinstance(value, tuple) else value, style)
+        topic.parse(text)
+    except LocalMemoryError as error:
+        raise topic.too_large(label, error) from None
     return encode(text, style)
 
 

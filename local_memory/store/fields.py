@@ -26,6 +26,7 @@ KINDS = {
     "supersedes": "names",
     "superseded-by": "names",
     "distinct-from": "names",
+    "merge-settled": "list",
     "guards": "lines",
     "contradictions": "lines",
     "evidence": "lines",

@@ -219,7 +219,10 @@ class Store:
             return "superseded"
         if entry.archived:
             return "archived"
-        return "expired" if entry.expires and entry.expires < edits.today() else "active"
+        return "expired" if self.expired(entry) else "active"
+
+    def expired(self, entry: Entry) -> bool:
+        return bool(entry.expires) and entry.expires < edits.today()
 
     def active(self) -> list[Entry]:
         return [entry for entry in self.entries.values() if self.status(entry) == "active"]

@@ -51,6 +51,13 @@ def parse(text: str) -> Topic:
     )
 
 
+def too_large(rel: str, error: LocalMemoryError) -> LocalMemoryError:
+    """A reason for skipping a file on read, as the refusal to write it. Any other error stays as it is."""
+    if error.code != "limit":
+        return error
+    return LocalMemoryError("limit", f"{rel} is refused: {error.message}.", "Keep a memory short, and link to the rest.")
+
+
 def title(body: str) -> str:
     """The heading that a body opens with, else its first sentence."""
     paragraph: list[str] = []

@@ -1,0 +1,33 @@
+"""Picks the entrance. Hooks and the merge driver never load the command line."""
+
+import gc
+import os
+import sys
+
+_ENTRANCES = {
+    "hook": "local_memory.hooks.agent",
+    "git-hook": "local_memory.hooks.git",
+    "merge-driver": "local_memory.merging.driver",
+}
+
+
+def main() -> int:
+    # A short command makes many objects and few cycles. One that lives long turns the collector on again.
+    gc.disable()
+    arguments = sys.argv[1:]
+    rest = arguments[2:] if arguments[:1] == ["-C"] else arguments
+    entrance = _ENTRANCES.get(rest[0]) if rest and "--help" not in rest else None
+    if entrance and rest is not arguments:
+        try:
+            os.chdir(arguments[1])
+        except OSError:
+            return 0 if rest[0] == "hook" else 2
+    name = entrance or "local_memory.cli.app"
+    __import__(name)
+    status: int = sys.modules[name].main(rest[1:] if entrance else arguments)
+    gc.freeze()  # spares the last collection at exit
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,175 @@
+"""Writing and reading single memories."""
+
+import builtins
+from collections.abc import Callable, Iterable
+from datetime import date
+from functools import partial
+
+from local_memory.api.base import Base, Outcome, described
+from local_memory.errors import LocalMemoryError
+from local_memory.store.memory import Memory
+from local_memory.text import decode
+
+Words = str | Iterable[str]
+
+
+class Memories(Base):
+    """A `name` is any unique suffix of `scope/folder/name`. Every write takes `dry_run`."""
+
+    def add(
+        self,
+        description: str,
+        *,
+        name: str | None = None,
+        type: str | None = None,
+        scope: str | None = None,
+        body: str = "",
+        confidence: float | str | None = None,
+        tags: Words = (),
+        paths: Words = (),
+        guards: Words = (),
+        supersedes: Words = (),
+        pin: bool = False,
+        expires: date | str | None = None,
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Write a new memory and its pointers. The type, `project` unless told, picks the scope."""
+        from local_memory.similarity import near
+        from local_memory.topics import adding
+
+        plan = partial(
+            adding.add,
+            description=description,
+            name=name,
+            type=type,
+            scope=scope,
+            body=body,
+            confidence=confidence,
+            pin=pin,
+            expires=expires,
+            tags=_settled(tags),
+            paths=_settled(paths),
+            guards=_settled(guards),
+            supersedes=_settled(supersedes),
+        )
+        entry, changes, project = self._write("add", plan, dry_run)
+        memory = described(project, entry)
+        similar = near.similar(project, memory.description, memory.body or "")
+        others = [project.describe(other) for other in similar if other.id != entry.id]
+        return Outcome(changes=changes, memory=memory, similar=others)
+
+    def show(self, name: str) -> Memory:
+        """One memory, with its body."""
+        project = self._project()
+        return project.describe(project.resolve(name, linked=True), body=True)
+
+    def list(
+        self, *, scope: str | None = None, type: str | None = None, tags: Words = (), archived: bool = False
+    ) -> builtins.list[Memory]:
+        """The active memories or, with `archived`, the archived, superseded and expired ones."""
+        from local_memory.topics import listing
+
+        project = self._project()
+        return [project.describe(entry) for entry in listing.select(project, scope, type, tags, archived)]
+
+    def update(
+        self,
+        name: str,
+        *,
+        description: str | None = None,
+        body: str | None = None,
+        append: str | None = None,
+        new_name: str | None = None,
+        type: str | None = None,
+        scope: str | None = None,
+        confidence: float | str | None = None,
+        tags: Words = (),
+        untag: Words = (),
+        paths: Words = (),
+        unpath: Words = (),
+        guards: Words = (),
+        unguard: Words = (),
+        supersedes: Words = (),
+        pin: bool | None = None,
+        expires: date | str | None = None,
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Change what is given and nothing else. `tags`, `paths` and `guards` add; `expires="never"` clears."""
+        from local_memory.topics import updating
+
+        change = partial(
+            updating.update,
+            description=description,
+            body=body,
+            append=append,
+            name=new_name,
+            type=type,
+            scope=scope,
+            confidence=confidence,
+            tags=_settled(tags),
+            untag=_settled(untag),
+            paths=_settled(paths),
+            unpath=_settled(unpath),
+            guards=_settled(guards),
+            unguard=_settled(unguard),
+            supersedes=_settled(supersedes),
+            pin=pin,
+            expires=expires,
+        )
+        return self._write_memory(f"update {name}", lambda p, c: change(p, c, p.resolve(name)), dry_run)
+
+    def edit(self, name: str, editor: Callable[[str], str], *, dry_run: bool = False) -> Outcome:
+        """Replace a memory's whole file with `editor(text)`. Refused if the file changes meanwhile."""
+        from local_memory.topics import updating
+
+        project = self._project()
+        entry = project.resolve(name)
+        was = project.store(entry.scope).read(entry.rel) or b""
+        text = editor(decode(was)[0])
+        return self._write_memory(f"edit {name}", partial(updating.rewrite, entry=entry, was=was, text=text), dry_run)
+
+    def rename(self, old: str, new: str, *, dry_run: bool = False) -> Outcome:
+        """Give a memory another name. Links, pointers and chains follow."""
+        from local_memory.topics import updating
+
+        return self._write_memory(f"rename {old}", lambda p, c: updating.update(p, c, p.resolve(old), name=new), dry_run)
+
+    def share(self, name: str, *, dry_run: bool = False) -> Outcome:
+        """Move a personal memory to the team store, as a `project` memory."""
+        from local_memory.topics import updating
+
+        return self._write_memory(f"share {name}", partial(updating.share, name=name), dry_run)
+
+    def forget(self, name: str, *, purge: bool = False, dry_run: bool = False) -> Outcome:
+        """Move a memory to the trash or, with `purge`, remove it from the trash, undo and the caches too."""
+        from local_memory.topics import trash
+
+        if not purge:
+            written = self._write(f"forget {name}", lambda p, c: trash.forget(p, c, p.resolve(name)), dry_run)
+            return Outcome(changes=written.changes)
+        places, changes, project = self._write("purge", partial(trash.purge, name=name), dry_run, undoable=False)
+        if not dry_run:
+            trash.after_purge(project, places)
+        return Outcome(changes=changes)
+
+    def restore(self, name: str, *, dry_run: bool = False) -> Outcome:
+        """Bring a memory back from the trash or the archive."""
+        from local_memory.topics import trash
+
+        return self._write_memory(f"restore {name}", partial(trash.restore, name=name), dry_run)
+
+    def undo(self, *, dry_run: bool = False) -> Outcome:
+        """Take back the last write, unless a file that it wrote has changed since. Again takes the one before."""
+        from local_memory.topics import undoing
+        from local_memory.writing import write
+
+        label, changes, _ = write(self._project(), "undo", undoing.undo, dry_run=dry_run, undoable=False, sync=False)
+        if label is None:
+            message = "The record of the last write is damaged, so that write cannot be undone."
+            raise LocalMemoryError("damaged", message, "Another `undo` takes back the one before it.")
+        return Outcome(changes=changes)
+
+
+def _settled(words: Words) -> Words:
+    """A plan can run twice, and an iterator only once."""
+    return words if isinstance(words, str) else tuple(words)

@@ -1,0 +1,40 @@
+"""`local-memory show`."""
+
+from local_memory.cli import output
+from local_memory.store.memory import Memory
+from local_memory.cli import options
+from local_memory.cli.reply import Reply
+from local_memory.workspace import Workspace
+
+GROUP = options.EVERYDAY
+EXAMPLE = "local-memory show postgres-over-mysql"
+
+
+def command(ws: Workspace, name: options.Name) -> Reply:
+    """Print one memory."""
+    memory = ws.show(name)
+    return Reply({"memory": memory}, lambda: _show(memory))
+
+
+def _show(memory: Memory) -> None:
+    status = "" if memory.status == "active" else f"  [{memory.status}]"
+    output.say((memory.name, "bold cyan"), (status, "yellow"), f"  {memory.description}")
+    facts = {
+        "file": output.short(memory.path),
+        "type": f"{memory.type}, {memory.origin or memory.scope}" + ", hot" * memory.hot + ", pinned" * memory.pinned,
+        "created": memory.created,
+        "updated": memory.last_updated if memory.last_updated != memory.created else None,
+        "expires": memory.expires,
+        "confidence": memory.confidence,
+        "tags": ", ".join(memory.tags),
+        "paths": ", ".join(memory.paths),
+        "supersedes": ", ".join(memory.supersedes),
+        "superseded by": ", ".join(memory.superseded_by),
+        "broken": memory.stale,
+    }
+    for label, value in facts.items():
+        if value not in (None, ""):
+            output.say((f"  {label:<14}", "dim"), str(value))
+    if memory.body:
+        output.say()
+        output.markdown(memory.body)

@@ -1,0 +1,24 @@
+"""`local-memory sync`."""
+
+from typing import Annotated
+
+import typer
+from local_memory.cli.writes import written
+from local_memory.cli import options
+from local_memory.cli.reply import Reply
+from local_memory.workspace import Workspace
+
+GROUP = options.MEMORIES
+EXAMPLE = "local-memory sync --check"
+
+
+def command(
+    ws: Workspace,
+    check: Annotated[bool, typer.Option("--check", help="Write nothing; exit 1 if the indexes are out of line.")] = False,
+    dry_run: options.DryRun = False,
+) -> Reply:
+    """Bring the indexes in line after edits by hand."""
+    outcome = ws.sync(dry_run=dry_run or check)
+    preview = dry_run or (check and bool(outcome.changes))
+    reply = written(outcome, preview, "Synced the indexes", "The indexes are in line.")
+    return reply._replace(status=int(check and bool(outcome.changes)))

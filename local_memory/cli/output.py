@@ -1,0 +1,121 @@
+"""Printing. Memory text is made inert on the way out, and rich is loaded only for a terminal."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from local_memory.cli.reply import Reply
+from local_memory.folders import home, within
+from local_memory.text import inert
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Piece = str | tuple[str, str]  # text, or text and a rich style
+
+
+class Session:
+    """One run of the command line."""
+
+    def __init__(self, *, as_json: bool) -> None:
+        self.as_json = as_json
+        self.folder: str | None = None
+        self.notes: list[str] = []
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+            if not self.as_json:
+                print(f"note: {inert(text)}", file=sys.stderr)
+
+    def deliver(self, reply: Reply) -> None:
+        if not self.as_json:
+            reply.show()
+        elif reply.data is not None:
+            print_json(reply.data | ({"notes": self.notes} if self.notes else {}))
+
+
+def print_json(data: dict[str, Any]) -> None:
+    import json
+
+    text = json.dumps(data, ensure_ascii=False, default=_plain)
+    if not text.isascii() or "\x7f" in text:
+        text = re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", text)
+    print(text, flush=True)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
+    return os.fspath(value) if isinstance(value, os.PathLike) else vars(value)
+
+
+def styled() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+@cache
+def console() -> "Console":
+    from rich.console import Console
+
+    return Console(highlight=False, markup=False, emoji=False)
+
+
+def say(*pieces: Piece) -> None:
+    """Print one line."""
+    parts = [(inert(piece), "") if isinstance(piece, str) else (inert(piece[0]), piece[1]) for piece in pieces]
+    if styled():
+        from rich.text import Text
+
+        console().print(Text.assemble(*parts), soft_wrap=True)
+    else:
+        print("".join(text for text, _ in parts))
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Columns: on a terminal with headers and wrapped to fit, otherwise one line a row."""
+    cells = [[inert(cell) for cell in row] for row in rows]
+    if not styled() or len(cells) > 500:  # rich takes seconds over thousands of rows
+        widths = [min(max(map(len, column)), 50) for column in zip(*cells, strict=True)]
+        for row in cells:
+            print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        return
+    from rich.table import Table
+
+    grid = Table(box=None, pad_edge=False, header_style="dim")
+    for number, header in enumerate(headers):
+        grid.add_column(header, style="bold cyan" if number == 0 else "", overflow="fold")
+    for row in cells:
+        grid.add_row(*row)
+    console().print(grid)
+
+
+def markdown(text: str) -> None:
+    if styled():
+        from rich.markdown import Markdown
+
+        # A character reference would come out of the parser as the control character that it names.
+        console().print(Markdown(re.sub("&(?=#)", "&amp;", inert(text)), hyperlinks=False))
+    else:
+        print(inert(text).rstrip("\n"))
+
+
+def diff(text: str) -> None:
+    colours = {"+++": "bold", "---": "bold", "@@": "cyan", "+": "green", "-": "red"}
+    for line in text.rstrip("\n").split("\n"):
+        say((line, next((colour for start, colour in colours.items() if line.startswith(start)), "")))
+
+
+def short(path: "str | os.PathLike[str]") -> str:
+    """A path as a person would type it here."""
+    here = os.getcwd()
+    if within(path, here):
+        return os.path.relpath(path, here)
+    return os.path.join("~", os.path.relpath(path, home())) if within(path, home()) else os.fspath(path)
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -1,0 +1,41 @@
+"""Reporting a write, the same way for every command."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from local_memory.cli import output
+from local_memory.cli.reply import Reply
+
+if TYPE_CHECKING:
+    from local_memory.api.base import Outcome
+    from local_memory.changes.report import Change
+
+_LISTED = 20
+
+
+def changes_data(changes: Sequence["Change"], dry_run: bool) -> dict[str, Any]:
+    return {"changes": [change.to_dict(diff=dry_run) for change in changes]} | ({"dry_run": True} if dry_run else {})
+
+
+def show_changes(changes: Sequence["Change"], dry_run: bool, headline: str) -> None:
+    """The headline and the files; in a dry run, the diff."""
+    if dry_run:
+        for change in changes:
+            output.diff(change.diff)
+        output.say(("Dry run: nothing was written." if changes else "Dry run: nothing would change.", "dim"))
+        return
+    output.say((headline, "bold"))
+    for change in changes[:_LISTED]:
+        source = f"{output.short(change.old_path)} -> " if change.old_path else ""
+        output.say((f"  {change.action:<6}  ", "dim"), source + output.short(change.path))
+    if len(changes) > _LISTED:
+        output.say((f"  and {len(changes) - _LISTED:,} more", "dim"))
+
+
+def written(outcome: "Outcome", dry_run: bool, headline: str, unchanged: str = "Nothing to change.") -> Reply:
+    """The reply to a write. `{name}` and `{id}` in the headline are those of the outcome's memory."""
+    memory = outcome.memory
+    data = ({"memory": memory} if memory else {}) | changes_data(outcome.changes, dry_run)
+    if memory:
+        headline = headline.replace("{name}", memory.name).replace("{id}", memory.id)
+    return Reply(data, lambda: show_changes(outcome.changes, dry_run, headline if outcome.changes else unchanged))

@@ -1,0 +1,1 @@
+"""The plans that write topic files: add, change, move, supersede, forget, undo."""

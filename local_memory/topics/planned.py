@@ -1,0 +1,52 @@
+"""Reading and editing a memory inside a change set, wherever earlier steps have moved it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from local_memory.changes.plan import ChangeSet, relative
+from local_memory.errors import LocalMemoryError
+from local_memory.folders import within
+from local_memory.store import edits, topic
+from local_memory.store.entry import Entry, make_entry
+from local_memory.store.project import Project
+from local_memory.text import decode
+
+
+def path_of(project: Project, changes: ChangeSet, entry: Entry) -> Path:
+    return changes.current(project.store(entry.scope).path(entry.rel))
+
+
+def bytes_of(project: Project, changes: ChangeSet, entry: Entry) -> bytes:
+    data = changes.read(path_of(project, changes, entry))
+    if data is None:
+        raise LocalMemoryError("changed", f"{entry.id} is gone.", "Run the command again.")
+    return data
+
+
+def topic_of(project: Project, changes: ChangeSet, entry: Entry) -> topic.Topic:
+    return topic.parse(decode(bytes_of(project, changes, entry))[0])
+
+
+def now(project: Project, changes: ChangeSet, entry: Entry) -> Entry:
+    """`entry` as the steps so far leave it."""
+    path = path_of(project, changes, entry)
+    store = max((store for store in project.own if within(path, store.root)), key=lambda s: len(s.root.parts))
+    return make_entry(store.scope, relative(path, store.root), bytes_of(project, changes, entry))
+
+
+def set_fields(
+    project: Project,
+    changes: ChangeSet,
+    entry: Entry,
+    fields: Mapping[str, Any],
+    body: str | None = None,
+    *,
+    touch: bool = True,
+) -> None:
+    """Set these fields (None removes one) and the body. If that changes anything, `touch` dates it."""
+    path, before = path_of(project, changes, entry), bytes_of(project, changes, entry)
+    after = edits.edit(before, fields, body, label=str(path))
+    if after != before:
+        dated = {"last-updated": edits.today()}
+        changes.write(path, edits.edit(after, dated, label=str(path)) if touch else after)

@@ -1,0 +1,46 @@
+"""Recording that one memory replaces another, in both files, and taking that back."""
+
+from local_memory.changes.plan import ChangeSet
+from local_memory.errors import LocalMemoryError
+from local_memory.store import chains
+from local_memory.store.entry import Entry
+from local_memory.store.names import fold
+from local_memory.store.project import Project
+from local_memory.topics import moving, planned
+
+
+def supersede(project: Project, changes: ChangeSet, old: Entry, new: Entry) -> Entry:
+    """Archive `old` in favour of `new`, which may be a file that this change set creates. Returns `old`."""
+    if old.id == new.id:
+        raise LocalMemoryError("cycle", f"{old.name} cannot supersede itself.")
+    if any(later.id == old.id for later in chains.descendants(project, new)):
+        message = f"That would make a cycle: {old.name} already replaces {new.name}."
+        raise LocalMemoryError("cycle", message, f"To go back, run `local-memory restore {new.name}` first.")
+    successor = planned.now(project, changes, new)
+    archived = moving.archive(project, changes, old)
+    _enter(project, changes, old, "superseded-by", successor.name)
+    _enter(project, changes, new, "supersedes", archived.name)
+    if archived.scope == "team" and successor.scope != "team":
+        changes.note(f"Teammates will see that {old.name} is superseded, but not {successor.name}: `share` it.")
+    return planned.now(project, changes, old)
+
+
+def reinstate(project: Project, changes: ChangeSet, entry: Entry) -> Entry:
+    """Make an archived, superseded or expired memory active again."""
+    for new in chains.successors(project, entry):
+        rest = [name for name in new.supersedes if chains.meant(project, new, name, older=True) != entry]
+        if not project.store(new.scope).origin:
+            planned.set_fields(project, changes, new, {"supersedes": rest})
+        changes.note(f"{new.name} no longer supersedes {entry.name}.")
+    fields: dict[str, object] = {"superseded-by": None} if entry.superseded_by else {}
+    if project.store(entry.scope).expired(entry):
+        fields["expires"] = None
+    if fields:
+        planned.set_fields(project, changes, entry, fields)
+    return moving.unarchive(project, changes, entry)
+
+
+def _enter(project: Project, changes: ChangeSet, entry: Entry, field: str, name: str) -> None:
+    listed = planned.topic_of(project, changes, entry).fields.get(field, [])
+    if fold(name) not in map(fold, listed):
+        planned.set_fields(project, changes, entry, {field: [*listed, name]})

@@ -1,0 +1,11 @@
+"""The public Python API."""
+
+from local_memory.api.housekeeping import Housekeeping
+from local_memory.api.memories import Memories
+
+
+class Workspace(Memories, Housekeeping):
+    """The memory of the project at `path`, with the verbs of the command line.
+
+    Expected failures raise `LocalMemoryError`.
+    """
