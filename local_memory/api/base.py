@@ -11,7 +11,6 @@ from local_memory.store.places import Places
 from local_memory.store.project import Project
 
 if TYPE_CHECKING:
-    from local_memory.changes.plan import ChangeSet
     from local_memory.changes.report import Change
     from local_memory.writing import Plan, Written
 
@@ -28,7 +27,9 @@ class Outcome:
 
 
 class Base:
-    def __init__(self, path: "str | os.PathLike[str]" = ".", *, on_note: Callable[[str], None] | None = None) -> None:
+    def __init__(
+        self, path: "str | os.PathLike[str]" = ".", *, on_note: Callable[[str], None] | None = None
+    ) -> None:
         """Work as if in the folder `path`. Warnings go to `on_note`, else to the `local_memory` logger."""
         self._cwd = Places(path).cwd
         self._on_note = on_note or _log
@@ -38,21 +39,9 @@ class Base:
         return Project(Places(self._cwd), self._on_note)
 
     def _write(self, label: str, plan: "Plan[T]", dry_run: bool, *, undoable: bool = True) -> "Written[T]":
-        """Land a plan. One that creates the team store also adds the imports that make agents load it."""
         from local_memory.writing import write
 
-        project = self._project()
-        absent = not project.team.exists
-
-        def bootstrapping(project: Project, changes: "ChangeSet") -> T:
-            value = plan(project, changes)
-            if absent and changes.under(project.team.root):
-                from local_memory.wiring.bootstrap import first_write
-
-                first_write(project, changes)
-            return value
-
-        return write(project, label, bootstrapping, dry_run=dry_run, undoable=undoable)
+        return write(self._project(), label, plan, dry_run=dry_run, undoable=undoable)
 
     def _write_memory(self, label: str, plan: "Plan[Entry]", dry_run: bool) -> Outcome:
         """Land a plan that returns the memory that it is about."""

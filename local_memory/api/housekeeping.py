@@ -41,7 +41,9 @@ class Housekeeping(Base):
             if key is None or name == known_key(key)
         ]
 
-    def set_config(self, key: str, value: object, *, where: str | None = None, dry_run: bool = False) -> Outcome:
+    def set_config(
+        self, key: str, value: object, *, where: str | None = None, dry_run: bool = False
+    ) -> Outcome:
         """Change a setting, or remove it with None. `where` is `team`, `user` or `project`; by default the
         committed file if the setting can be shared, else the user's."""
         from local_memory.topics.settings import known_key, plan_setting
@@ -50,5 +52,7 @@ class Housekeeping(Base):
         project = self._project()
         if known_key(key) == "readonly" and project.settings.sources["readonly"] != "environment":
             project.settings.readonly = False  # or it could never be turned off again
-        written = write(project, f"config {key}", lambda p, c: plan_setting(p, c, key, value, where), dry_run=dry_run)
+        written = write(
+            project, f"config {key}", lambda p, c: plan_setting(p, c, key, value, where), dry_run=dry_run
+        )
         return Outcome(changes=written.changes)

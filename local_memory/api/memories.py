@@ -126,13 +126,17 @@ class Memories(Base):
         entry = project.resolve(name)
         was = project.store(entry.scope).read(entry.rel) or b""
         text = editor(decode(was)[0])
-        return self._write_memory(f"edit {name}", partial(updating.rewrite, entry=entry, was=was, text=text), dry_run)
+        return self._write_memory(
+            f"edit {name}", partial(updating.rewrite, entry=entry, was=was, text=text), dry_run
+        )
 
     def rename(self, old: str, new: str, *, dry_run: bool = False) -> Outcome:
         """Give a memory another name. Links, pointers and chains follow."""
         from local_memory.topics import updating
 
-        return self._write_memory(f"rename {old}", lambda p, c: updating.update(p, c, p.resolve(old), name=new), dry_run)
+        return self._write_memory(
+            f"rename {old}", lambda p, c: updating.update(p, c, p.resolve(old), name=new), dry_run
+        )
 
     def share(self, name: str, *, dry_run: bool = False) -> Outcome:
         """Move a personal memory to the team store, as a `project` memory."""
@@ -147,7 +151,9 @@ class Memories(Base):
         if not purge:
             written = self._write(f"forget {name}", lambda p, c: trash.forget(p, c, p.resolve(name)), dry_run)
             return Outcome(changes=written.changes)
-        places, changes, project = self._write("purge", partial(trash.purge, name=name), dry_run, undoable=False)
+        places, changes, project = self._write(
+            "purge", partial(trash.purge, name=name), dry_run, undoable=False
+        )
         if not dry_run:
             trash.after_purge(project, places)
         return Outcome(changes=changes)
@@ -163,7 +169,9 @@ class Memories(Base):
         from local_memory.topics import undoing
         from local_memory.writing import write
 
-        label, changes, _ = write(self._project(), "undo", undoing.undo, dry_run=dry_run, undoable=False, sync=False)
+        label, changes, _ = write(
+            self._project(), "undo", undoing.undo, dry_run=dry_run, undoable=False, sync=False
+        )
         if label is None:
             message = "The record of the last write is damaged, so that write cannot be undone."
             raise LocalMemoryError("damaged", message, "Another `undo` takes back the one before it.")

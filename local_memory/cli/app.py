@@ -17,7 +17,9 @@ from local_memory.cli.reply import Reply
 _ABOUT = "Long-term memory for coding agents, in plain Markdown and git."
 _EVERYDAY = ("add", "search", "show", "update", "status")
 _Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-_Folder = Annotated[str | None, typer.Option("-C", metavar="DIR", help="Run as if in DIR.", show_default=False)]
+_Folder = Annotated[
+    str | None, typer.Option("-C", metavar="DIR", help="Run as if in DIR.", show_default=False)
+]
 
 
 def command_names() -> list[str]:
@@ -40,12 +42,18 @@ def build(names: list[str], session: output.Session) -> typer.Typer:
     def before(
         folder: _Folder = None,
         as_json: _Json = False,
-        version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
+        version: Annotated[
+            bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+        ] = False,
     ) -> None:
         session.folder = folder or session.folder
 
-    modules = {name: import_module(f"local_memory.cli.commands.{name}{'_' * (name == 'import')}") for name in names}
-    for name in sorted(names, key=lambda n: (options.GROUPS.index(modules[n].GROUP), (*_EVERYDAY, n).index(n))):
+    modules = {
+        name: import_module(f"local_memory.cli.commands.{name}{'_' * (name == 'import')}") for name in names
+    }
+    for name in sorted(
+        names, key=lambda n: (options.GROUPS.index(modules[n].GROUP), (*_EVERYDAY, n).index(n))
+    ):
         module = modules[name]
         epilog = "\n\n".join(f"Example: `{line}`" for line in module.EXAMPLE.split("\n"))
         app.command(name, rich_help_panel=module.GROUP, epilog=epilog)(_wrapped(module.command, session))
@@ -100,7 +108,9 @@ def _wrapped(command: Callable[..., Reply], session: output.Session) -> Callable
 
     own = inspect.signature(command).parameters
     keyword = inspect.Parameter.KEYWORD_ONLY
-    parameters = [parameter.replace(kind=keyword) for name, parameter in own.items() if name not in ("ws", "as_json")]
+    parameters = [
+        parameter.replace(kind=keyword) for name, parameter in own.items() if name not in ("ws", "as_json")
+    ]
     parameters.append(inspect.Parameter("as_json", keyword, default=False, annotation=_Json))
     parameters.append(inspect.Parameter("folder_", keyword, default=None, annotation=_Folder))
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

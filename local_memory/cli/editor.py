@@ -31,7 +31,9 @@ class Draft:
         if status:
             if edited == text:
                 self.discard()
-            raise LocalMemoryError("editor", f"The editor ({command}) ended with status {status}, so nothing was written.")
+            raise LocalMemoryError(
+                "editor", f"The editor ({command}) ended with status {status}, so nothing was written."
+            )
         return edited
 
     def discard(self) -> None:
@@ -45,5 +47,7 @@ class Draft:
 def _editor() -> str:
     command = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if not command and not sys.stdin.isatty():
-        raise LocalMemoryError("editor", "There is no terminal and no editor.", "Set EDITOR, or use `update`.")
+        raise LocalMemoryError(
+            "editor", "There is no terminal and no editor.", "Set EDITOR, or use `update`."
+        )
     return command or ("notepad" if os.name == "nt" else "vi")

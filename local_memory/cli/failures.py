@@ -21,7 +21,9 @@ def explain(error: BaseException, session: output.Session, command: str) -> int:
         return 130
     failure = _expected(error, command) or _bug(error)
     if session.as_json:
-        found = {"code": failure.code, "message": failure.message} | ({"hint": failure.hint} if failure.hint else {})
+        found = {"code": failure.code, "message": failure.message} | (
+            {"hint": failure.hint} if failure.hint else {}
+        )
         output.print_json({"error": found})
     else:
         print(f"error: {inert(failure.message)}", file=sys.stderr)

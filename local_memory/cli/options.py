@@ -34,26 +34,46 @@ def complete_name(incomplete: str) -> list[str]:
 
 
 Name = Annotated[
-    str, typer.Argument(metavar="NAME", help="A memory: its name, or more of its id.", autocompletion=complete_name)
+    str,
+    typer.Argument(
+        metavar="NAME", help="A memory: its name, or more of its id.", autocompletion=complete_name
+    ),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the diff and write nothing.")]
 Scope = Annotated[
-    str | None, typer.Option("--scope", help="team, personal or global.", autocompletion=lambda: layout.SCOPES)
+    str | None,
+    typer.Option("--scope", help="team, personal or global.", autocompletion=lambda: layout.SCOPES),
 ]
 Type = Annotated[
     str | None,
-    typer.Option("--type", help="project, reference, user, feedback, or your own word.", autocompletion=lambda: layout.TYPES),
+    typer.Option(
+        "--type",
+        help="project, reference, user, feedback, or your own word.",
+        autocompletion=lambda: layout.TYPES,
+    ),
 ]
 Tags = Annotated[list[str] | None, typer.Option("--tag", help="A tag. Repeat it, or give a comma list.")]
-Paths = Annotated[list[str] | None, typer.Option("--path", help="A file or glob that it is about. Repeat it.")]
-Guards = Annotated[list[str] | None, typer.Option("--guard", help="A command to stop once, with this as the reason.")]
+Paths = Annotated[
+    list[str] | None, typer.Option("--path", help="A file or glob that it is about. Repeat it.")
+]
+Guards = Annotated[
+    list[str] | None, typer.Option("--guard", help="A command to stop once, with this as the reason.")
+]
 Supersedes = Annotated[
-    list[str] | None, typer.Option("--supersedes", help="A memory that this one replaces.", autocompletion=complete_name)
+    list[str] | None,
+    typer.Option("--supersedes", help="A memory that this one replaces.", autocompletion=complete_name),
 ]
 Body = Annotated[str | None, typer.Option("--body", help="The Markdown under the frontmatter.")]
-BodyFile = Annotated[str | None, typer.Option("--body-file", metavar="FILE", help="Read the body from FILE; - is stdin.")]
-Confidence = Annotated[str | None, typer.Option("--confidence", metavar="0..1", help="0.3 tentative, 0.7 confirmed, 0.9 settled.")]
-Expires = Annotated[str | None, typer.Option("--expires", metavar="DATE", help="The last day on which it is recalled.")]
+BodyFile = Annotated[
+    str | None, typer.Option("--body-file", metavar="FILE", help="Read the body from FILE; - is stdin.")
+]
+Confidence = Annotated[
+    str | None,
+    typer.Option("--confidence", metavar="0..1", help="0.3 tentative, 0.7 confirmed, 0.9 settled."),
+]
+Expires = Annotated[
+    str | None, typer.Option("--expires", metavar="DATE", help="The last day on which it is recalled.")
+]
 
 
 def read_body(body: str | None, file: str | None) -> str | None:
@@ -68,5 +88,7 @@ def read_body(body: str | None, file: str | None) -> str | None:
         with open(file, "rb") as opened:
             data = opened.read(layout.MAX_TOPIC_BYTES + 1)
     if len(data) > layout.MAX_TOPIC_BYTES:
-        raise LocalMemoryError("limit", "The body is larger than 1 MB.", "Keep a memory short, and link to the rest.")
+        raise LocalMemoryError(
+            "limit", "The body is larger than 1 MB.", "Keep a memory short, and link to the rest."
+        )
     return decode(data)[0]

@@ -43,7 +43,9 @@ def print_json(data: dict[str, Any]) -> None:
 
     text = json.dumps(data, ensure_ascii=False, default=_plain)
     if not text.isascii() or "\x7f" in text:
-        text = re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", text)
+        text = re.sub(
+            "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", text
+        )
     print(text, flush=True)
 
 
@@ -66,7 +68,9 @@ def console() -> "Console":
 
 def say(*pieces: Piece) -> None:
     """Print one line."""
-    parts = [(inert(piece), "") if isinstance(piece, str) else (inert(piece[0]), piece[1]) for piece in pieces]
+    parts = [
+        (inert(piece), "") if isinstance(piece, str) else (inert(piece[0]), piece[1]) for piece in pieces
+    ]
     if styled():
         from rich.text import Text
 

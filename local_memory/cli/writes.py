@@ -14,7 +14,9 @@ _LISTED = 20
 
 
 def changes_data(changes: Sequence["Change"], dry_run: bool) -> dict[str, Any]:
-    return {"changes": [change.to_dict(diff=dry_run) for change in changes]} | ({"dry_run": True} if dry_run else {})
+    return {"changes": [change.to_dict(diff=dry_run) for change in changes]} | (
+        {"dry_run": True} if dry_run else {}
+    )
 
 
 def show_changes(changes: Sequence["Change"], dry_run: bool, headline: str) -> None:
@@ -38,4 +40,6 @@ def written(outcome: "Outcome", dry_run: bool, headline: str, unchanged: str = "
     data = ({"memory": memory} if memory else {}) | changes_data(outcome.changes, dry_run)
     if memory:
         headline = headline.replace("{name}", memory.name).replace("{id}", memory.id)
-    return Reply(data, lambda: show_changes(outcome.changes, dry_run, headline if outcome.changes else unchanged))
+    return Reply(
+        data, lambda: show_changes(outcome.changes, dry_run, headline if outcome.changes else unchanged)
+    )

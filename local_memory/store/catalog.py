@@ -20,25 +20,43 @@ def read_topic(path: "str | os.PathLike[str]") -> bytes:
     return data
 
 
-def entries(scope: str, root: str, found: Scan, cache_folder: str) -> dict[str, Entry]:
-    """The entries by path, in path order. A file that cannot be read is added to `found.skipped`."""
-    path, version = os.path.join(cache_folder, "fields"), f"{_VERSION} {scope!a}"
-    stamps, rows = (found.stamps and cache.load(path, version)) or ({}, {})
-    if stamps != found.stamps:
+class Catalog:
+    """What the cache in `cache_folder` knows of the files that were `found` in the store at `root`."""
+
+    def __init__(self, scope: str, root: str, found: Scan, cache_folder: str) -> None:
+        self._scope, self._root, self._found = scope, root, found
+        self._path, self._version = os.path.join(cache_folder, "fields"), f"{_VERSION} {scope!a}"
+        self._stamps: dict[str, int]
+        self._rows: dict[str, tuple[Any, ...]]
+        self._stamps, self._rows = (found.stamps and cache.load(self._path, self._version)) or ({}, {})
+
+    def unparsed(self) -> int:
+        """How many files `entries` will have to open."""
+        if self._stamps == self._found.stamps:
+            return 0
+        return sum(self._stamps.get(rel) != stamp for rel, stamp in self._found.stamps.items())
+
+    def entries(self) -> dict[str, Entry]:
+        """The entries by path, in path order. A file that cannot be read joins the scan's `skipped`."""
+        if self._stamps != self._found.stamps:
+            self._refresh()
+        return {rel: tuple.__new__(Entry, row) for rel, row in self._rows.items()}
+
+    def _refresh(self) -> None:
+        found, rows, stamps = self._found, self._rows, self._stamps
         trusted = {rel: stamp for rel, stamp in found.stamps.items() if rel not in found.recent}
         fresh: dict[str, tuple[Any, ...]] = {}
         for rel in sorted(found.stamps):
             if rel in rows and stamps.get(rel) == found.stamps[rel]:
                 fresh[rel] = rows[rel]
             elif layout.is_topic(rel):
-                if row := _read(scope, root, rel, rows.get(rel), found):
+                if row := _read(self._scope, self._root, rel, rows.get(rel), found):
                     fresh[rel] = row
                 else:  # so that it is tried, and reported, again
                     trusted.pop(rel, None)
         if trusted != stamps or fresh != rows:
-            cache.save(path, (trusted, fresh), version)
-        rows = fresh
-    return {rel: tuple.__new__(Entry, row) for rel, row in rows.items()}
+            cache.save(self._path, (trusted, fresh), self._version)
+        self._stamps, self._rows = found.stamps, fresh
 
 
 def _read(

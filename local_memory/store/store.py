@@ -56,9 +56,17 @@ class Store:
         return future
 
     @cached_property
+    def _catalog(self) -> catalog.Catalog:
+        return catalog.Catalog(self.scope, str(self.root), self.files, str(self.cache))
+
+    def unparsed(self) -> int:
+        """How many files must be opened before `entries` can answer: a hook does not wait for thousands."""
+        return self._base.unparsed() if self._base else self._catalog.unparsed()
+
+    @cached_property
     def _parsed(self) -> dict[str, Entry]:
         if not self._base:
-            found = catalog.entries(self.scope, str(self.root), self.files, str(self.cache))
+            found = self._catalog.entries()
             for rel, reason in list(self.files.skipped.items())[:20]:
                 self._note(f"Skipped {self.path(rel)}: {reason}.")
             return found

@@ -55,7 +55,9 @@ def too_large(rel: str, error: LocalMemoryError) -> LocalMemoryError:
     """A reason for skipping a file on read, as the refusal to write it. Any other error stays as it is."""
     if error.code != "limit":
         return error
-    return LocalMemoryError("limit", f"{rel} is refused: {error.message}.", "Keep a memory short, and link to the rest.")
+    return LocalMemoryError(
+        "limit", f"{rel} is refused: {error.message}.", "Keep a memory short, and link to the rest."
+    )
 
 
 def title(body: str) -> str:

@@ -85,11 +85,16 @@ def _name(changes: ChangeSet, store: Store, kind: str, description: str, chosen:
         # The same words again are a mistake. Other words that shorten to the same name are not.
         name = names.derive(description)
         twins = store.named(name, aliases=False)
-        if not any(store.status(e) == "active" and names.fold(e.description) == names.fold(description) for e in twins):
+        if not any(
+            store.status(e) == "active" and names.fold(e.description) == names.fold(description)
+            for e in twins
+        ):
             return names.numbered(name, taken)
     else:
         name = names.given(chosen)
     moving.refuse_taken(store, name)
     if taken(name):
-        raise LocalMemoryError("name-taken", f"{store.path(kind) / name}.md exists already.", "Choose another name.")
+        raise LocalMemoryError(
+            "name-taken", f"{store.path(kind) / name}.md exists already.", "Choose another name."
+        )
     return name

@@ -30,7 +30,9 @@ class Given:
         if "\0" in text:
             raise invalid("That text holds NUL bytes.", "A memory is text: link to a binary file instead.")
         try:
-            data = text.encode("utf-8", "surrogateescape")  # how Python hands on an argument that is not UTF-8
+            data = text.encode(
+                "utf-8", "surrogateescape"
+            )  # how Python hands on an argument that is not UTF-8
         except UnicodeEncodeError:
             data = text.encode("utf-8", "replace")
         text = decode(data)[0]

@@ -56,7 +56,13 @@ def _to_free_name(project: Project, changes: ChangeSet, entry: Entry, rel: str) 
         there = posixpath.join(folder, name + rel[-3:])
         return changes.exists(store.path(there)) or not layout.is_topic(there)
 
-    return move(project, changes, entry, store, posixpath.join(folder, names.numbered(layout.stem(rel), taken) + rel[-3:]))
+    return move(
+        project,
+        changes,
+        entry,
+        store,
+        posixpath.join(folder, names.numbered(layout.stem(rel), taken) + rel[-3:]),
+    )
 
 
 def move(project: Project, changes: ChangeSet, entry: Entry, store: Store, rel: str) -> Entry:
@@ -78,7 +84,9 @@ def move(project: Project, changes: ChangeSet, entry: Entry, store: Store, rel: 
 
 
 class _Move:
-    def __init__(self, project: Project, changes: ChangeSet, entry: Entry, old: Entry, store: Store, rel: str) -> None:
+    def __init__(
+        self, project: Project, changes: ChangeSet, entry: Entry, old: Entry, store: Store, rel: str
+    ) -> None:
         self.project, self.changes = project, changes
         self.entry, self.old = entry, old
         self.source, self.store = project.store(old.scope), store
@@ -136,7 +144,10 @@ class _Move:
         # An index can be long, and few of its lines can be about this memory.
         if role == "index" and "```" not in text and "~~~" not in text:
             rows = text.split("\n")
-            after = "\n".join(self._relinked(holder, row) if "%" in row or fold(self.old.name) in fold(row) else row for row in rows)
+            after = "\n".join(
+                self._relinked(holder, row) if "%" in row or fold(self.old.name) in fold(row) else row
+                for row in rows
+            )
         else:
             after = self._relinked(holder, text)
         if after != text:
@@ -146,14 +157,20 @@ class _Move:
         if self.source is not self.store and holder not in layout.INDEX_FILES:
             return self._as_wikilinks(holder, text)
         text = links.retarget(text, lambda link: self._followed(holder, link))
-        label = rf"\[{re.escape(self.old.name)}(\.md|)\](?=\([^()]*{re.escape(links.spell(self.name))}\.md[)#])"
+        label = (
+            rf"\[{re.escape(self.old.name)}(\.md|)\](?=\([^()]*{re.escape(links.spell(self.name))}\.md[)#])"
+        )
         return re.sub(label, lambda found: f"[{self.name}{found[1]}]", text)
 
     def _as_wikilinks(self, holder: str, text: str) -> str:
         """No relative path leads from one store to another, so such a link goes by name."""
         for link in reversed(links.find(text)):
             start, end = text.rfind("[", 0, link.start), text.find(")", link.end) + 1
-            if not link.wiki and links.resolve(holder, link.target) == self.old.rel and text[link.start - 1] == "(":
+            if (
+                not link.wiki
+                and links.resolve(holder, link.target) == self.old.rel
+                and text[link.start - 1] == "("
+            ):
                 label = text[start + 1 : link.start - 2]
                 text = f"{text[:start]}[[{self.name}{'' if label == self.old.name else '|' + label}]]{text[end:]}"
         return links.retarget(text, lambda link: self._followed(holder, link))
@@ -179,8 +196,12 @@ class _Move:
     def chains(self) -> None:
         for store in self.project.own:
             for other in store.entries.values():
-                lists = zip(_CHAIN_FIELDS, (other.supersedes, other.superseded_by, other.distinct_from), strict=True)
-                for field, listed in lists if other.supersedes or other.superseded_by or other.distinct_from else ():
+                lists = zip(
+                    _CHAIN_FIELDS, (other.supersedes, other.superseded_by, other.distinct_from), strict=True
+                )
+                for field, listed in (
+                    lists if other.supersedes or other.superseded_by or other.distinct_from else ()
+                ):
                     stale = [name for name in listed if self._means_it(other, field, name)]
                     if stale:
                         current = planned.topic_of(self.project, self.changes, other).fields.get(field, [])
@@ -197,4 +218,10 @@ class _Move:
 def summary_of(store: Store, entry: Entry) -> str:
     """What the indexes say of `entry` that its file does not."""
     lines = (store.pointed(name).get(entry.rel) for name in (*layout.hot_caches(store.scope), layout.INDEX))
-    return combined(*(line.summary for line in lines if line and line.summary and not says(line.summary, own_words(entry))))
+    return combined(
+        *(
+            line.summary
+            for line in lines
+            if line and line.summary and not says(line.summary, own_words(entry))
+        )
+    )

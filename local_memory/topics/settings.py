@@ -23,7 +23,9 @@ def known_key(key: str) -> str:
     return name
 
 
-def plan_setting(project: Project, changes: ChangeSet, key: str, value: object, where: str | None = None) -> None:
+def plan_setting(
+    project: Project, changes: ChangeSet, key: str, value: object, where: str | None = None
+) -> None:
     """Set `key`, or remove it for None. `where` is `team`, `user`, or `project`: the user's, for this clone."""
     key = known_key(key)
     shared = config.SETTINGS[key].shared
@@ -37,7 +39,11 @@ def plan_setting(project: Project, changes: ChangeSet, key: str, value: object, 
         raise invalid(f"{key} is each user's own setting, so it cannot go in the committed file.")
     if where == "team" and project.team.refusal and project.team.refusal.code == "no-project":
         raise invalid("This is not a project, so there is no team file.", "Add --user.")
-    path = os.path.join(project.places.root, config.TEAM_FILE) if where == "team" else os.path.realpath(config.user_file())
+    path = (
+        os.path.join(project.places.root, config.TEAM_FILE)
+        if where == "team"
+        else os.path.realpath(config.user_file())
+    )
     if where != "team":
         changes.allow(os.path.dirname(path))  # often a link into the user's dotfiles
     import tomlkit

@@ -21,7 +21,9 @@ def supersede(project: Project, changes: ChangeSet, old: Entry, new: Entry) -> E
     _enter(project, changes, old, "superseded-by", successor.name)
     _enter(project, changes, new, "supersedes", archived.name)
     if archived.scope == "team" and successor.scope != "team":
-        changes.note(f"Teammates will see that {old.name} is superseded, but not {successor.name}: `share` it.")
+        changes.note(
+            f"Teammates will see that {old.name} is superseded, but not {successor.name}: `share` it."
+        )
     return planned.now(project, changes, old)
 
 

@@ -39,7 +39,9 @@ class Trashed(NamedTuple):
 
 def contents(project: Project) -> list[Trashed]:
     """Newest first."""
-    return sorted(_read_all(Path(project.places.state, "trash")), key=lambda item: item.forgotten, reverse=True)
+    return sorted(
+        _read_all(Path(project.places.state, "trash")), key=lambda item: item.forgotten, reverse=True
+    )
 
 
 def discard(changes: ChangeSet, item: Trashed) -> None:
@@ -107,7 +109,9 @@ def restore(project: Project, changes: ChangeSet, name: str) -> Entry:
         return superseding.reinstate(project, changes, entry)
     ids = dict.fromkeys(f"{item.scope}/{item.rel[:-3]}" for item in trashed)
     if len(ids) > 1:
-        raise LocalMemoryError("ambiguous", f"{name!r} could be any of: {', '.join(ids)}.", "Give more of the id.")
+        raise LocalMemoryError(
+            "ambiguous", f"{name!r} could be any of: {', '.join(ids)}.", "Give more of the id."
+        )
     item = trashed[0]
     store, image = project.store(item.scope), changes.image(item.folder / "memory.md")
     if changes.exists(store.path(item.rel)) or not image:
@@ -133,7 +137,9 @@ def _remove(project: Project, changes: ChangeSet, entry: Entry) -> None:
     if linking:
         changes.note(f"Links to {entry.name} remain in: {', '.join(linking[:10])}.")
     for old in chains.predecessors(project, entry):
-        changes.note(f"{entry.name} had replaced {old.name}; `local-memory restore {old.name}` brings that back.")
+        changes.note(
+            f"{entry.name} had replaced {old.name}; `local-memory restore {old.name}` brings that back."
+        )
 
 
 def _matching(project: Project, name: str) -> list[Trashed]:
@@ -147,4 +153,10 @@ def _read_all(trash: Path) -> Iterator[Trashed]:
             about = json.loads(path.read_bytes())
             whole = about["scope"] in layout.SCOPES and (path.parent / "memory.md").is_file()
             if about["format"] == FORMAT and whole and layout.is_topic(about["rel"]):
-                yield Trashed(path.parent, about["scope"], about["rel"], str(about["summary"]), float(about["forgotten"]))
+                yield Trashed(
+                    path.parent,
+                    about["scope"],
+                    about["rel"],
+                    str(about["summary"]),
+                    float(about["forgotten"]),
+                )

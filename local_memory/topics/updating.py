@@ -53,7 +53,9 @@ def update(
     before = planned.topic_of(project, changes, entry)
     for field, more, less in (("tags", tags, untag), ("paths", paths, unpath), ("guards", guards, unguard)):
         if more or less:
-            fields[field] = _relisted(before.fields.get(field, []), read.words(field, more), read.words(field, less))
+            fields[field] = _relisted(
+                before.fields.get(field, []), read.words(field, more), read.words(field, less)
+            )
     text = None if body is None else _block(read.text(body))
     if text and frontmatter.split(text).blocks:
         raise invalid("The new body has frontmatter of its own.", "Give the text alone, or use `edit`.")
@@ -105,7 +107,9 @@ def rewrite(project: Project, changes: ChangeSet, entry: Entry, was: bytes, text
     data = encode(text, style)
     for flaw in parsed.problems:
         if flaw.kind == "unreadable":
-            raise LocalMemoryError("unreadable", f"The edit is not saved: on line {flaw.line}, {flaw.message}.")
+            raise LocalMemoryError(
+                "unreadable", f"The edit is not saved: on line {flaw.line}, {flaw.message}."
+            )
         changes.note(f"{entry.rel}, line {flaw.line}: {flaw.message}.")
     if parsed.fields.get("last-updated", "") == entry.updated:
         data = edits.edit(data, {"last-updated": edits.today()})

@@ -3,10 +3,10 @@
 from typing import Annotated
 
 import typer
-from local_memory.cli import output
-from local_memory.cli.writes import written
-from local_memory.cli import options
+
+from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
+from local_memory.cli.writes import written
 from local_memory.workspace import Workspace
 
 GROUP = options.EVERYDAY
@@ -16,7 +16,9 @@ EXAMPLE = 'local-memory add "We use Postgres 16 for row-level security" --tag db
 def command(
     ws: Workspace,
     description: Annotated[str, typer.Argument(metavar="DESCRIPTION", help="What was learned, in one line.")],
-    name: Annotated[str | None, typer.Option("--name", help="The file's name; else made from the description.")] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", help="The file's name; else made from the description.")
+    ] = None,
     type: options.Type = None,
     scope: options.Scope = None,
     body: options.Body = None,

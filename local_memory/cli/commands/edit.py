@@ -3,12 +3,13 @@
 import sys
 
 import typer
-from local_memory.cli.writes import written
+
+from local_memory.cli import options
 from local_memory.cli.editor import Draft
+from local_memory.cli.reply import Reply
+from local_memory.cli.writes import written
 from local_memory.errors import LocalMemoryError
 from local_memory.text import inert
-from local_memory.cli import options
-from local_memory.cli.reply import Reply
 from local_memory.workspace import Workspace
 
 GROUP = options.MEMORIES

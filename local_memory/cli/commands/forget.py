@@ -3,9 +3,10 @@
 from typing import Annotated
 
 import typer
-from local_memory.cli.writes import written
+
 from local_memory.cli import options
 from local_memory.cli.reply import Reply
+from local_memory.cli.writes import written
 from local_memory.workspace import Workspace
 
 GROUP = options.MEMORIES
@@ -15,7 +16,9 @@ EXAMPLE = "local-memory forget old-staging-url"
 def command(
     ws: Workspace,
     name: options.Name,
-    purge: Annotated[bool, typer.Option("--purge", help="For good: out of the trash, undo and the caches too.")] = False,
+    purge: Annotated[
+        bool, typer.Option("--purge", help="For good: out of the trash, undo and the caches too.")
+    ] = False,
     dry_run: options.DryRun = False,
 ) -> Reply:
     """Move a memory to the trash."""

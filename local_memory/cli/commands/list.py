@@ -3,9 +3,8 @@
 from typing import Annotated
 
 import typer
-from local_memory.cli import output
 
-from local_memory.cli import options
+from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
 from local_memory.workspace import Workspace
 
@@ -18,7 +17,9 @@ def command(
     scope: options.Scope = None,
     type: options.Type = None,
     tags: options.Tags = None,
-    archived: Annotated[bool, typer.Option("--archived", help="The archived, superseded and expired ones.")] = False,
+    archived: Annotated[
+        bool, typer.Option("--archived", help="The archived, superseded and expired ones.")
+    ] = False,
 ) -> Reply:
     """List the active memories."""
     memories = ws.list(scope=scope, type=type, tags=tags or (), archived=archived)
@@ -29,7 +30,12 @@ def command(
             output.say("No such memories." if filtered else 'No memories yet. Try: local-memory add "..."')
             return
         rows = (
-            (m.name, f"{m.origin or m.scope}/{m.type}", m.status if archived else m.last_updated, m.description)
+            (
+                m.name,
+                f"{m.origin or m.scope}/{m.type}",
+                m.status if archived else m.last_updated,
+                m.description,
+            )
             for m in memories
         )
         output.table(("name", "kind", "status" if archived else "updated", "description"), rows)

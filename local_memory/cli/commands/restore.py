@@ -1,8 +1,8 @@
 """`local-memory restore`."""
 
-from local_memory.cli.writes import written
 from local_memory.cli import options
 from local_memory.cli.reply import Reply
+from local_memory.cli.writes import written
 from local_memory.workspace import Workspace
 
 GROUP = options.MEMORIES

@@ -1,9 +1,8 @@
 """`local-memory show`."""
 
-from local_memory.cli import output
-from local_memory.store.memory import Memory
-from local_memory.cli import options
+from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
+from local_memory.store.memory import Memory
 from local_memory.workspace import Workspace
 
 GROUP = options.EVERYDAY
@@ -21,7 +20,9 @@ def _show(memory: Memory) -> None:
     output.say((memory.name, "bold cyan"), (status, "yellow"), f"  {memory.description}")
     facts = {
         "file": output.short(memory.path),
-        "type": f"{memory.type}, {memory.origin or memory.scope}" + ", hot" * memory.hot + ", pinned" * memory.pinned,
+        "type": f"{memory.type}, {memory.origin or memory.scope}"
+        + ", hot" * memory.hot
+        + ", pinned" * memory.pinned,
         "created": memory.created,
         "updated": memory.last_updated if memory.last_updated != memory.created else None,
         "expires": memory.expires,

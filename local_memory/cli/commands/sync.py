@@ -3,9 +3,10 @@
 from typing import Annotated
 
 import typer
-from local_memory.cli.writes import written
+
 from local_memory.cli import options
 from local_memory.cli.reply import Reply
+from local_memory.cli.writes import written
 from local_memory.workspace import Workspace
 
 GROUP = options.MEMORIES
@@ -14,7 +15,9 @@ EXAMPLE = "local-memory sync --check"
 
 def command(
     ws: Workspace,
-    check: Annotated[bool, typer.Option("--check", help="Write nothing; exit 1 if the indexes are out of line.")] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing; exit 1 if the indexes are out of line.")
+    ] = False,
     dry_run: options.DryRun = False,
 ) -> Reply:
     """Bring the indexes in line after edits by hand."""

@@ -1,8 +1,8 @@
 """`local-memory undo`."""
 
-from local_memory.cli.writes import written
 from local_memory.cli import options
 from local_memory.cli.reply import Reply
+from local_memory.cli.writes import written
 from local_memory.workspace import Workspace
 
 GROUP = options.MEMORIES
@@ -14,4 +14,6 @@ def command(ws: Workspace, dry_run: options.DryRun = False) -> Reply:
 
     Run it again for the one before. It is refused if a file that the write changed has changed since.
     """
-    return written(ws.undo(dry_run=dry_run), dry_run, "Took back the last write", "It was taken back already.")
+    return written(
+        ws.undo(dry_run=dry_run), dry_run, "Took back the last write", "It was taken back already."
+    )

@@ -3,10 +3,11 @@
 from typing import Annotated
 
 import typer
-from local_memory.cli.writes import written
-from local_memory.errors import invalid
+
 from local_memory.cli import options
 from local_memory.cli.reply import Reply
+from local_memory.cli.writes import written
+from local_memory.errors import invalid
 from local_memory.workspace import Workspace
 
 GROUP = options.EVERYDAY
@@ -16,7 +17,9 @@ EXAMPLE = 'local-memory update postgres-over-mysql --append "New tables need a p
 def command(
     ws: Workspace,
     name: options.Name,
-    description: Annotated[str | None, typer.Option("--description", help="A new one-line description.")] = None,
+    description: Annotated[
+        str | None, typer.Option("--description", help="A new one-line description.")
+    ] = None,
     append: Annotated[str | None, typer.Option("--append", help="Add a paragraph to the body.")] = None,
     body: options.Body = None,
     body_file: options.BodyFile = None,
@@ -31,7 +34,9 @@ def command(
     guards: options.Guards = None,
     unguard: Annotated[list[str] | None, typer.Option("--unguard", help="Remove a guarded command.")] = None,
     supersedes: options.Supersedes = None,
-    pin: Annotated[bool | None, typer.Option("--pin/--unpin", help="Keep it in the hot cache, or stop that.")] = None,
+    pin: Annotated[
+        bool | None, typer.Option("--pin/--unpin", help="Keep it in the hot cache, or stop that.")
+    ] = None,
     expires: options.Expires = None,
     dry_run: options.DryRun = False,
 ) -> Reply:
@@ -41,7 +46,9 @@ def command(
     """
     text = options.read_body(body, body_file)
     single = (description, append, text, new_name, type, scope, confidence, pin, expires)
-    if all(value is None for value in single) and not any((tags, untag, paths, unpath, guards, unguard, supersedes)):
+    if all(value is None for value in single) and not any(
+        (tags, untag, paths, unpath, guards, unguard, supersedes)
+    ):
         raise invalid("Nothing to change was given.", "See `local-memory update --help`, or use `edit`.")
     outcome = ws.update(
         name,
