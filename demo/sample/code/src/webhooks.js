@@ -1,0 +1,3 @@
+export function verifySignature(rawBody, header) {
+  return header.startsWith("t=") && rawBody.length > 0;
+}
