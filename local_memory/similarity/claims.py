@@ -1,5 +1,6 @@
 """Reading a sentence as a claim: what it is about, what it affirms or denies, and its numbers."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from local_memory.similarity.tokens import Token
 
 LIGHT, VERB, THING = 0.2, 0.7, 1.0
 _LONGEST = 600  # characters; what runs on past this is no single statement
+_STATUS = re.compile(r"[2-5][0-2]\d")
 _BREAKS = frozenset([";", "—", "–", " - ", "；", "。", "but", "mais", "aber", "pero"])
 
 
@@ -191,6 +193,10 @@ def _is_label(number: Quantity, previous: str, following: str, event: bool, in_s
         return event
     if number.dimension or not any(map(str.isdigit, number.text)):
         return False
+    if in_subject and (
+        has("numbered", previous) or (previous in ("a", "an") and _STATUS.fullmatch(number.text))
+    ):
+        return True
     if number.text.startswith("v") and in_subject:
         return "api" in (previous, following) or not previous or previous == "the"
     return has("label", lexicon.term(previous)) and (in_subject or previous not in ("status", "http"))

@@ -40,8 +40,12 @@ class Overlap:
 
     def swaps(self) -> Iterator[tuple[Word, Word]]:
         """Pairs of words that fill the same place in the two claims."""
-        for one in _solid(self.only_a):
-            for other in _solid(self.only_b):
+        mine, theirs = _solid(self.only_a), _solid(self.only_b)
+        if len(mine) == len(theirs) == 1 and mine[0].name and theirs[0].name:
+            yield mine[0], theirs[0]
+            return
+        for one in mine:
+            for other in theirs:
                 kin = any(grouped(kind, one.term, other.term) for kind in ("rivals", "opposites", "scopes"))
                 places = self._neighbours(self.a, one), self._neighbours(self.b, other)
                 if kin or places[0] == places[1] or (_same_place(*places) and one.weight == other.weight):

@@ -5,9 +5,9 @@ about the same thing: a false alarm costs a person's attention, so doubt means s
 """
 
 from collections.abc import Iterator, Set
-from itertools import pairwise
 from typing import NamedTuple
 
+from local_memory.similarity import answers
 from local_memory.similarity.claims import LIGHT, THING, Claim, Word
 from local_memory.similarity.lexicon import grouped, has
 from local_memory.similarity.overlap import Overlap
@@ -74,7 +74,7 @@ def may_agree(overlap: Overlap) -> bool:
 
 
 def _differences(overlap: Overlap) -> Iterator[_Difference]:
-    values = list(_other_values(overlap))
+    values = list(answers.differing(overlap))
     flipped = _flipped(overlap)
     denied = [
         any(word.negated and not word.rejected for word in claim.words[:1])
@@ -83,9 +83,7 @@ def _differences(overlap: Overlap) -> Iterator[_Difference]:
     numbers = _other_number(overlap.a, overlap.b)
     if values:
         # "Never use X" agrees with both "use Y" and "never use Y".
-        explained = frozenset(word.term for pair in values for word in pair)
-        swapped = {word for pair in values for word in pair}
-        explained = explained.union(_modifiers(overlap.a, swapped), _modifiers(overlap.b, swapped))
+        explained = answers.terms(overlap, values)
         one, other = values[0]
         if not one.negated and not other.negated:
             kin = any(grouped(kind, one.term, other.term) for kind in ("rivals", "opposites"))
@@ -104,6 +102,8 @@ def _differences(overlap: Overlap) -> Iterator[_Difference]:
             yield _NO_VERDICT if _both_add(overlap, instead) else _Difference(reason, instead)
         else:
             yield from _denial(overlap)
+    elif _roles_exchanged(overlap):
+        yield _NO_VERDICT
     elif _reversed(overlap):
         yield _Difference("they give opposite orders", needs=_SAME_PREDICATE)
 
@@ -171,96 +171,14 @@ def _stances(claim: Claim) -> dict[str, set[bool]]:
     return stances
 
 
+def _roles_exchanged(overlap: Overlap) -> bool:
+    """Whether the claims are "A calls B" and "B calls A", neither of them in the passive."""
+    if any(word.lead in ("is", "by") for word in overlap.a.words + overlap.b.words):
+        return False
+    pairs = [(word, overlap.b.terms[word.term]) for word in overlap.shared if word.weight == THING]
+    moved = {mine.subject for mine, theirs in pairs if mine.subject != theirs.subject}
+    return len(moved) == 2 and not overlap.only_a and not overlap.only_b
+
+
 def _reversed(overlap: Overlap) -> bool:
     return sum(word.weight * word.side * overlap.b.terms[word.term].side for word in overlap.shared) < 0
-
-
-def _other_values(overlap: Overlap) -> Iterator[tuple[Word, Word]]:
-    """Swapped words that answer one question differently, as against those that change the question."""
-    for one, other in overlap.swaps():
-        if grouped("scopes", one.term, other.term) or (
-            "#" in (one.term[0], other.term[0]) and not _channel(one)
-        ):
-            continue
-        places = (_is_value(overlap.a, one), _is_value(overlap.b, other))
-        if grouped("opposites", one.term, other.term):
-            found = not (one.subject and other.subject) or not (_has_verb(overlap.a) or _has_verb(overlap.b))
-        elif grouped("rivals", one.term, other.term):
-            found = all(places) or all(map(_may_be_choice, (one, other)))
-        else:
-            known = has("rivals", one.term) and has("rivals", other.term)
-            named = _is_name(one) and _is_name(other)
-            alike = (one.lead, one.verb) == (other.lead, other.verb) and has("toward", one.lead)
-            placed = alike and bool(one.verb) and any(has("rivals", word.term) for word in (one, other))
-            found = (named or placed) and all(places) and not (known and not (one.lead and one.verb))
-            found &= one.verb == other.verb or all(map(_after_plain_verb, (one, other)))
-            found &= bool(one.lead or one.subject) or any(map(_has_purpose, (overlap.a, overlap.b)))
-        if found:
-            yield one, other
-
-
-def _modifiers(claim: Claim, values: Set[Word]) -> Iterator[str]:
-    """The rest of a value of several words: the "signed" of "in signed cookies"."""
-    for word, following in pairwise(claim.words):
-        together = has("toward", word.lead) and word.lead == following.lead
-        if together and (following in values or (word in values and not word.name)):
-            yield from (word.term, following.term)
-
-
-def _after_plain_verb(word: Word) -> bool:
-    return not word.verb or has("light-verb", word.verb) or has("exclusive", word.verb)
-
-
-def _is_name(word: Word) -> bool:
-    """A capital that opens a sentence proves nothing, so there a name is a singular that we do not know."""
-    return word.name or (word.text.istitle() and word.subject and not word.text.endswith(("ts", "rs", "ns")))
-
-
-def _channel(word: Word) -> bool:
-    return word.term[1:2].isalpha()
-
-
-def _has_verb(claim: Claim) -> bool:
-    return not all(word.subject for word in claim.words)
-
-
-def _has_purpose(claim: Claim) -> bool:
-    """ "We use X for mail" leaves no room for Y, where "we use X" does."""
-    return any(word.lead in ("for", "as", "to") for word in claim.words)
-
-
-def _may_be_choice(word: Word) -> bool:
-    open_ended = word.verb in ("support", "include", "accept", "fail", "export", "import")
-    return not word.subject and word.lead not in ("for", "if", "of") and not open_ended
-
-
-def _is_value(claim: Claim, word: Word) -> bool:
-    if word.subject:  # "Ana owns billing", "Redis is the cache", "Jest is used for tests"
-        after = next((each for each in claim.words if not each.subject), None)
-        if after is None:
-            last = word is claim.words[-1]  # in "disk full on Kafka brokers" the name only qualifies
-            return (
-                last and word is not claim.words[0] and word.lead != "for" and (word.name or bool(word.lead))
-            )
-        if any(each.subject and not each.name and each is not word for each in claim.words):
-            return False
-        defined = any(f" is {article} " in claim.text for article in ("the", "our"))
-        return (
-            defined
-            or (has("role", after.term) and " by " not in claim.text)
-            or (after.term == "use" and " used " in claim.text)
-        )
-    if word.lead in ("is", "by"):
-        return True
-    if has("toward", word.lead):
-        return has("exclusive", word.verb) or not word.verb
-    return not word.lead and word.verb in (
-        "use",
-        "prefer",
-        "choose",
-        "name",
-        "call",
-        "ask",
-        "target",
-        "default",
-    )

@@ -36,7 +36,11 @@ def split(sentence: str) -> list[Token]:
     words = [piece for piece in pieces if piece[0].isalpha()]
     titled = len(words) > 3 and sum(word[0].isupper() for word in words) > 0.8 * len(words)
     tokens: list[Token] = []
-    for piece in pieces:
+    for at, piece in enumerate(pieces, 1):
+        if at == len(pieces) and _is_setting(tokens, piece):
+            folded = lexicon.fold(piece)
+            tokens.append(Token(piece, folded, lexicon.known(folded.replace("-", "_")) or folded, True, True))
+            break
         tokens += _tokens(piece, not titled and bool(tokens) and tokens[-1].text not in ":;—–")
     return _join_phrases(tokens)
 
@@ -44,6 +48,14 @@ def split(sentence: str) -> list[Token]:
 def parts(identifier: str) -> Iterator[str]:
     """The terms inside `maxPoolSize` or `db/pool_size.py`."""
     return (lexicon.term(lexicon.fold(part)) for part in _PARTS.findall(identifier))
+
+
+def _is_setting(before: list[Token], last: str) -> bool:
+    """Whether a sentence's last word is a value, though it looks ordinary: "the log level is debug"."""
+    if len(before) < 2 or before[-1].folded not in ("is", ":") or not last.replace("-", "").isalpha():
+        return False
+    described = last.endswith(("ed", "ing", "ble", "al", "ly", "ive", "ory")) and last != "warning"
+    return not described and any(lexicon.has("attribute", token.term) for token in before[-5:])
 
 
 def _auxiliary(stem: str) -> str:
