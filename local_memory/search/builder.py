@@ -1,0 +1,21 @@
+"""The detached process that `background` starts: `python -m local_memory.search.builder FOLDER`."""
+
+import os
+import sys
+
+from local_memory.search import library, meaning
+from local_memory.search.background import MARKER
+from local_memory.store.places import Places
+from local_memory.store.project import Project
+
+
+def build(project: Project) -> None:
+    """Bring every store's index, and its embeddings if they are on, up to date. It downloads nothing."""
+    library.consult(project, lambda _: None)
+    meaning.prepare(project)
+
+
+if __name__ == "__main__":
+    places = Places(sys.argv[1])
+    build(Project(places))
+    os.unlink(os.path.join(places.cache, MARKER))

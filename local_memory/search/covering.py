@@ -1,0 +1,88 @@
+"""Which memories are about a file, by their `paths`. Light enough for a hook: no index and no Whoosh."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from local_memory.store.entry import Entry
+from local_memory.store.project import Project
+from local_memory.store.store import Store
+
+EXACT, FOLDER, ANYWHERE = 3, 2, 1  # how closely a pattern names a file
+_WILD = re.compile(r"[*?\[{]")
+_CHOICE = re.compile(r"\{([^{}]*)\}")
+
+
+def covering(project: Project, path: str) -> list[Entry]:
+    """The active memories whose `paths` cover a file, those that name it most closely first."""
+    found = closeness(project, [path])
+    active = [entry for entry in found if project.store(entry.scope).status(entry) == "active"]
+    return sorted(active, key=lambda entry: (-found[entry], -(entry.confidence or 0.5), entry.id))
+
+
+def closeness(
+    project: Project, paths: Iterable[str], stores: Sequence[Store] | None = None
+) -> dict[Entry, int]:
+    """Each memory that covers one of `paths`: absolute, or from the working directory or the repo's root."""
+    files = {file for path in paths for file in _spellings(project, path)}
+    verdicts: dict[str, int] = {}
+    found = {}
+    for store in (project.stores if stores is None else stores) if files else ():
+        for entry in (
+            () if store.origin else store.entries.values()
+        ):  # a linked store's paths are another repo's
+            for pattern in entry.paths:
+                if pattern not in verdicts:
+                    verdicts[pattern] = max(covers(pattern, file) for file in files)
+                if verdicts[pattern]:
+                    found[entry] = max(verdicts[each] for each in entry.paths if each in verdicts)
+    return found
+
+
+def _spellings(project: Project, path: str) -> set[str]:
+    places, path = project.places, path.replace("\\", "/")
+    if not path or "\0" in path:
+        return set()
+    found = set() if os.path.isabs(path) else {posixpath.normpath(path)}
+    folder, name = os.path.split(os.path.normpath(os.path.join(places.cwd, path)))
+    full = os.path.join(os.path.realpath(folder), name)
+    for base in {places.root, places.top or places.root}:
+        if full.startswith(base + os.sep):
+            found.add(full[len(base) + 1 :].replace(os.sep, "/"))
+    return {file for file in found if not file.startswith("../")}
+
+
+def covers(pattern: str, file: str) -> int:
+    """How closely a file, folder or glob names `file`; 0 if it does not. A glob without `/` fits at any depth."""
+    pattern = pattern.replace("\\", "/").removeprefix("./").strip("/")
+    if pattern == file:
+        return EXACT
+    if file.startswith(pattern + "/"):
+        return FOLDER
+    wild = _WILD.search(pattern)
+    if not wild or ("/" in pattern and not file.startswith(pattern[: wild.start()])):
+        return 0
+    if (choice := _CHOICE.search(pattern)) and pattern.count("{") <= 3:
+        head, tail = pattern[: choice.start()], pattern[choice.end() :]
+        return max(covers(head + option + tail, file) for option in choice[1].split(",")[:20])
+    parts = pattern.split("/") if "/" in pattern else ["**", pattern]
+    if not _fits(parts, file.split("/")):
+        return 0
+    return FOLDER if "/" in pattern[: wild.start()] else ANYWHERE
+
+
+def _fits(parts: list[str], names: list[str]) -> bool:
+    """Whether the parts match the first of `names`, or all of them: a folder covers what is in it."""
+    reached = {0}
+    for part in parts:
+        if part == "**":
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            reached = {
+                n + 1 for n in reached if n < len(names) and (names[n] == part or fnmatchcase(names[n], part))
+            }
+        if not reached:
+            return False
+    return True

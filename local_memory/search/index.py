@@ -1,0 +1,184 @@
+"""One store's Whoosh index on disk. Nothing else in the package reads or writes it.
+
+Beside Whoosh's own files stand `words.txt`, the sorted vocabulary, and `manifest.json`, which is written last and
+says which version of each document is held. An index whose files differ from its manifest counts as missing.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import Any
+
+from local_memory import __version__
+from local_memory.folders import make_private
+from local_memory.search import quiet  # noqa: F401
+from local_memory.search.documents import BODY, Analysis, Document, Shape, analyse
+from local_memory.search.sources import Postings, pack, vocabulary_of
+
+# isort: split
+from whoosh import fields, formats
+from whoosh.filedb.filestore import FileStorage
+from whoosh.util.filelock import FileLock, try_for
+
+VERSION = f"1/{__version__}"  # raise the first number when analysis or layout changes
+_MANIFEST, _WORDS = "manifest.json", "words.txt"
+
+
+class Damaged(Exception):
+    """The index failed while it was being read or changed."""
+
+
+class _Analysed(fields.FieldType):  # type: ignore[misc]
+    """A field that takes finished postings, since Whoosh's analyzers know nothing of sections."""
+
+    def __init__(self) -> None:
+        super().__init__(formats.Positions(), None)
+
+    def index(self, value: Analysis, **_: object) -> Iterator[tuple[bytes, int, float, bytes]]:
+        for term, (weight, positions) in value.postings.items():
+            yield term.encode(), len(positions), weight, pack(positions)
+
+
+@contextmanager
+def _watched() -> Iterator[None]:
+    """A damaged file surfaces from Whoosh as any exception at all: pickle's, zlib's, struct's, a bare one."""
+    try:
+        yield
+    except Exception as error:
+        raise Damaged(f"{type(error).__name__}: {error}") from error
+
+
+class Snapshot:
+    """The index as it was when opened. A `Source` for ranking."""
+
+    def __init__(self, folder: str, manifest: dict[str, Any]) -> None:
+        self._folder = folder
+        self.held: dict[str, int] = manifest["held"]
+        self.size, self.length = len(self.held), int(manifest["length"])
+        self.languages = set(manifest["languages"])
+        self._reader = FileStorage(folder, supports_mmap=False).open_index().reader()
+        self._leaves = self._reader.leaf_readers() if self.held else []
+
+    @cached_property
+    def vocabulary(self) -> Sequence[str]:
+        with _watched(), open(os.path.join(self._folder, _WORDS), encoding="utf-8") as file:
+            return file.read().split()
+
+    def frequency(self, term: str) -> int:
+        with _watched():
+            return sum(leaf.doc_frequency("text", term.encode()) for leaf, _ in self._leaves)
+
+    def postings(self, term: str) -> Postings:
+        found: Postings = {}
+        with _watched():
+            for leaf, base in self._leaves:
+                if ("text", term.encode()) not in leaf:
+                    continue
+                matcher = leaf.postings("text", term.encode())
+                while matcher.is_active():
+                    found[base + matcher.id()] = matcher.weight(), matcher.value()
+                    matcher.next()
+        return found
+
+    def shape(self, number: int) -> Shape:
+        with _watched():
+            return Shape(*self._reader.stored_fields(number)["shape"])
+
+    def number(self, key: str) -> int | None:
+        with _watched():
+            holders = ((leaf, base) for leaf, base in self._leaves if ("key", key.encode()) in leaf)
+            return next(
+                (base + n for leaf, base in holders for n in leaf.postings("key", key.encode()).all_ids()),
+                None,
+            )
+
+    def close(self) -> None:
+        self._reader.close()
+
+
+class Index:
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+
+    @contextmanager
+    def lock(self, patience: float) -> Iterator[bool]:
+        """Whether we got the writer's lock within so many seconds. Readers need none."""
+        make_private(os.path.dirname(self._folder))
+        lock = FileLock(f"{self._folder}.lock")
+        held = try_for(lock.acquire, timeout=patience, delay=0.02)
+        try:
+            yield held
+        finally:
+            if held:
+                lock.release()
+
+    def open(self) -> Snapshot | None:
+        """The index, unless it is missing, damaged, half written or from another version."""
+        try:
+            with _watched():
+                with open(os.path.join(self._folder, _MANIFEST), "rb") as file:
+                    manifest = json.load(file)
+                if manifest["version"] == VERSION and manifest["files"].items() <= self._files().items():
+                    return Snapshot(self._folder, manifest)
+        except Damaged:
+            pass
+        return None
+
+    def discard(self) -> None:
+        """Make the index count as missing."""
+        with suppress(OSError):
+            os.unlink(os.path.join(self._folder, _MANIFEST))
+
+    def write(self, old: Snapshot | None, wanted: Mapping[str, int], changed: Iterable[Document]) -> None:
+        """Under the lock: make the index hold `wanted` (key -> digest), given the documents that `old` lacks."""
+        from whoosh.codec.whoosh3 import W3Codec
+
+        storage = FileStorage(self._folder, supports_mmap=False)
+        held = {key: digest for key, digest in old.held.items() if wanted.get(key) == digest} if old else {}
+        length, languages = (old.length, set(old.languages)) if old else (0, set())
+        vocabulary = set(old.vocabulary if old else ())
+        if old is None:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            storage.create()
+            storage.create_index(fields.Schema(key=fields.ID, shape=fields.STORED, text=_Analysed()))
+        spellings: set[str] = set()
+        with _watched():
+            writer = storage.open_index().writer(limitmb=16, codec=W3Codec(blocklimit=1024))
+            with writer:
+                if old:
+                    length -= _delete(writer, old.held.keys() - held.keys())
+                for document in changed:
+                    analysis = analyse(document)
+                    writer.add_document(key=document.key, shape=tuple(analysis.shape), text=analysis)
+                    held[document.key] = wanted[document.key]
+                    length += sum(analysis.shape.lengths[BODY:])
+                    languages.add(analysis.language)
+                    spellings |= analysis.spellings
+        self._replace(_WORDS, "\n".join(sorted(vocabulary.union(vocabulary_of(spellings)))))
+        manifest = {"version": VERSION, "held": held, "length": length, "languages": sorted(languages)}
+        self._replace(_MANIFEST, json.dumps(manifest | {"files": self._files()}))
+
+    def _files(self) -> dict[str, list[int]]:
+        with os.scandir(self._folder) as entries:
+            stats = {e.name: e.stat() for e in entries if e.name.endswith((".seg", ".toc", _WORDS))}
+        return {name: [stat.st_size, stat.st_mtime_ns] for name, stat in stats.items()}
+
+    def _replace(self, name: str, text: str) -> None:
+        path = os.path.join(self._folder, name)
+        with open(f"{path}.new", "w", encoding="utf-8") as file:
+            file.write(text)
+        os.replace(f"{path}.new", path)
+
+
+def _delete(writer: Any, keys: set[str]) -> int:
+    """Delete these documents, and return how many words their bodies had."""
+    words = 0
+    with writer.searcher() as searcher:
+        for key in keys:
+            for number in searcher.document_numbers(key=key):
+                words += sum(Shape(*searcher.stored_fields(number)["shape"]).lengths[BODY:])
+                writer.delete_document(number)
+    return words

@@ -1,0 +1,71 @@
+"""A sentence-embedding model in ONNX form. Needs the `semantic` extra."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnxruntime
+import tokenizers
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]  # one row of unit length for each text
+MOST_TOKENS = 256
+_BATCH = 16
+_WEIGHTS = ("onnx/model.onnx", "model.onnx")
+
+
+def locate(name: str, *, download: bool) -> tuple[str, str]:
+    """The tokenizer and weights of a model, given as a folder or a hub name."""
+    folder = os.path.expanduser(name)
+    if os.path.isdir(folder):
+        paths = [os.path.join(folder, file) for file in _WEIGHTS]
+        return os.path.join(folder, "tokenizer.json"), next(filter(os.path.isfile, paths), paths[-1])
+    if os.path.isabs(folder) or folder.startswith("."):
+        raise FileNotFoundError(f"there is no folder {name}")
+    import huggingface_hub
+
+    def fetch(file: str) -> str:
+        cached = huggingface_hub.try_to_load_from_cache(name, file)
+        if isinstance(cached, str):
+            return cached
+        if not download:
+            raise FileNotFoundError("it has not been downloaded")
+        return str(huggingface_hub.hf_hub_download(name, file))
+
+    return fetch("tokenizer.json"), fetch(_WEIGHTS[0])
+
+
+class Model:
+    def __init__(self, tokenizer: str, weights: str) -> None:
+        stat = os.stat(weights)
+        self.identity = f"{os.path.realpath(weights)}:{stat.st_size}:{stat.st_mtime_ns}"
+        self._tokenizer: Any = tokenizers.Tokenizer.from_file(tokenizer).compile()
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+    def _ids(self, text: str) -> list[int]:
+        text = text[: MOST_TOKENS * 12].encode("utf-8", "replace").decode()
+        ids: list[int] = self._tokenizer.encode(text, padding=None, truncation=None).ids
+        return ids if len(ids) <= MOST_TOKENS else ids[: MOST_TOKENS - 1] + ids[-1:]
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        encoded = [self._ids(text) for text in texts]
+        order = sorted(range(len(texts)), key=lambda i: len(encoded[i]))  # like lengths waste no padding
+        batches = [[encoded[i] for i in order[at : at + _BATCH]] for at in range(0, len(order), _BATCH)]
+        vectors: Vectors = np.concatenate([self._run(batch) for batch in batches])[np.argsort(order)]
+        return vectors
+
+    def _run(self, batch: list[list[int]]) -> Vectors:
+        ids = np.zeros((len(batch), max(map(len, batch))), np.int64)
+        mask = np.zeros_like(ids)
+        for row, tokens in enumerate(batch):
+            ids[row, : len(tokens)], mask[row, : len(tokens)] = tokens, 1
+        given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        states = self._session.run(None, {i.name: given[i.name] for i in self._session.get_inputs()})[0]
+        pooled = (states * mask[:, :, None]).sum(axis=1) if states.ndim == 3 else states
+        lengths = np.maximum(np.linalg.norm(pooled, axis=1, keepdims=True), 1e-9)
+        return np.asarray(pooled / lengths, np.float32)

@@ -1,0 +1,59 @@
+"""What people wrote into a store's index files besides pointers. Until it moves to a topic, search finds it."""
+
+import re
+import zlib
+from datetime import date
+
+from local_memory.shipped import shipped
+from local_memory.store import cache, frontmatter, layout
+from local_memory.store.entry import Entry, make_entry
+from local_memory.store.store import Store
+
+TYPE = "index"
+_FILES = (*layout.INDEX_FILES, "README.md")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+
+
+def passages(store: Store) -> dict[str, str]:
+    """The prose of each index file that has some. It is cached, since `INDEX.md` can have 100,000 lines."""
+    stamps = {name: store.files.stamps[name] for name in _FILES if name in store.files.stamps}
+    known: dict[str, tuple[int, str]] = (cache.load(store.cache / "prose") if stamps else None) or {}
+    found = {
+        name: known[name] if known.get(name, (None,))[0] == stamp else (stamp, _prose(store, name))
+        for name, stamp in stamps.items()
+    }
+    settled = {name: row for name, row in found.items() if name not in store.files.recent}
+    if settled != known:
+        cache.save(store.cache / "prose", settled)
+    return {name: text for name, (_, text) in found.items() if text}
+
+
+def _prose(store: Store, name: str) -> str:
+    ours = _template_lines()
+    others = (line.text for line in store.lines(name) if line.kind not in ("pointer", "overflow"))
+    kept = [row for row in others if row not in ours]
+    text = "\n".join(kept)[: layout.MAX_TOPIC_BYTES]
+    text = _COMMENT.sub("", text[frontmatter.split(text)[1] :])
+    has_prose = any(row.strip() and not row.startswith("#") for row in text.splitlines())
+    return text.strip() if has_prose else ""
+
+
+def _template_lines() -> set[str]:
+    templates = shipped("templates/store").glob("*.md")
+    return {row for path in templates for row in path.read_text("utf-8").splitlines() if row}
+
+
+def digest(text: str) -> int:
+    return zlib.crc32(text.encode("utf-8", "replace"))
+
+
+def entry(store: Store, name: str) -> Entry:
+    """An index file, dressed as a memory so that it can stand among results."""
+    try:
+        day = date.fromtimestamp(store.path(name).stat().st_mtime).isoformat()
+    except (OSError, ValueError, OverflowError):
+        day = date.today().isoformat()
+    blank = make_entry(store.scope, name, b"")
+    return blank._replace(
+        name=name, description=f"Notes written in {name}", type=TYPE, created=day, updated=day
+    )

@@ -1,0 +1,69 @@
+"""`search`: the memories that match some words, best first."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+
+from local_memory.errors import invalid
+from local_memory.search import standing
+from local_memory.search.finder import Finder
+from local_memory.search.library import Library, consult
+from local_memory.search.presenting import present
+from local_memory.search.results import SearchResult
+from local_memory.search.shelves import Progress
+from local_memory.search.standing import Standing
+from local_memory.store import chains, values
+from local_memory.store.entry import Entry
+from local_memory.store.project import Project
+
+
+def search(
+    project: Project,
+    query: str,
+    *,
+    scope: str | None = None,
+    type: str | None = None,
+    tags: Sequence[str] = (),
+    limit: int = 10,
+    archived: bool = False,
+    as_of: date | str | None = None,
+    explain: bool = False,
+    progress: Progress | None = None,
+) -> list[SearchResult]:
+    """With `archived`, every memory is ranked as itself, whatever its status."""
+    if limit < 1:
+        raise invalid(f"The limit must be 1 or more, not {limit}.")
+    wanted = _filter(project, scope, type, tags) if scope or type or tags else None
+    day = _day(as_of) if as_of is not None else None
+
+    def resolve(entry: Entry) -> list[Standing]:
+        if archived:
+            found = [Standing(entry, True)] if not day or project.dates(entry)[0] <= day else []
+        else:
+            found = standing.on(project, entry, day) if day else standing.today(project, entry)
+        return [each for each in found if not wanted or wanted(each.entry)]
+
+    def ask(library: Library) -> list[SearchResult]:
+        best = Finder(project, library, query, resolve, limit).find(progress=progress)[:limit]
+        for found in best if day else ():  # it may stand in for a later memory, which it does not replace
+            later = {new.name for new in chains.descendants(project, found.entry)}
+            found.replaces = [name for name in found.replaces if name not in later]
+        return [present(project, found, library.body(found.entry), explain=explain) for found in best]
+
+    return consult(project, ask, progress=progress)
+
+
+def _filter(
+    project: Project, scope: str | None, type: str | None, tags: Sequence[str]
+) -> Callable[[Entry], bool]:
+    from local_memory.topics import listing
+
+    scopes = {store.scope for store in (listing.stores_in(project, scope) if scope else project.stores)}
+    matches = listing.matcher(type, tags)
+    return lambda entry: entry.scope in scopes and matches(entry)
+
+
+def _day(given: date | str) -> str:
+    try:
+        return values.to_date(str(given))
+    except ValueError as error:
+        raise invalid(f"The day to search as of cannot be used: {error}.") from None

@@ -1,0 +1,57 @@
+"""The few lines of a memory that show why it was found."""
+
+import re
+from collections.abc import Collection
+
+from local_memory.search import languages, words
+
+WIDTH = 220  # characters
+Span = tuple[int, int]
+_MARKUP = re.compile(r"^ {0,3}(?:#{1,6} |```.*|~~~.*)|\*\*|[\x00-\x08\x0e-\x1f\x7f-\x9f]", re.MULTILINE)
+
+
+def _found(text: str, terms: Collection[str]) -> list[tuple[Span, str]]:
+    tokens = words.tokens(text)
+    language = languages.ENGLISH if len(tokens) < 4 else languages.detect(tokens)
+    starts = {languages.fold(term)[:1] for term in terms}
+    found: list[tuple[Span, str]] = []
+    at = 0
+    for token in tokens:
+        start = text.find(token, at)
+        if start < 0:  # Unicode normalisation changed it
+            continue
+        at = start + len(token)
+        if words.is_unspaced(token):
+            hits = [(i, token[i : i + n]) for i in range(len(token)) for n in (1, 2)]
+            found += [((start + i, start + i + len(term)), term) for i, term in hits if term in terms]
+        elif not (token.isascii() and token.isalpha() and token.islower()) or token[0] in starts:
+            term = next((term for term, _ in words.terms(token, language)[0] if term in terms), None)
+            if term:
+                found.append(((start, at), term))
+    return found
+
+
+def snippet(passage: str, terms: Collection[str]) -> tuple[str, list[Span]]:
+    """One line cut around the stretch with the most different matches, and where the matches are in it."""
+    text = " ".join(_MARKUP.sub("", passage).split())
+    found = _found(text, terms)
+
+    def variety(start: int) -> int:
+        return len({term for (left, right), term in found if start <= left and right <= start + WIDTH})
+
+    start = max([0, *(max(left - 30, 0) for (left, _), _ in found)], key=variety)
+    start = max(min(start, len(text) - WIDTH), 0)
+    end = min(start + WIDTH, len(text))
+    if start:
+        start = text.find(" ", start - 1, start + 30) + 1 or start
+    if end < len(text):
+        end = max(text.rfind(" ", end - 30, end + 1), 0) or end
+    before, after = "…" if start else "", "…" if end < len(text) else ""
+    shift = len(before) - start
+    spans: list[Span] = []
+    for (left, right), _ in found:
+        if start <= left and right <= end:
+            if spans and left + shift <= spans[-1][1]:
+                left = spans.pop()[0] - shift
+            spans.append((left + shift, right + shift))
+    return before + text[start:end] + after, spans

@@ -1,0 +1,79 @@
+"""What ranking asks of an index, and an index held in memory for texts that are not on disk yet."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Protocol
+
+from local_memory.search.documents import BODY, Analysis, Document, Shape, analyse
+from local_memory.search.languages import fold
+from local_memory.search.spelling import is_spellable
+
+Postings = dict[int, tuple[float, bytes]]  # document number -> (rough weight, packed positions)
+
+
+class Source(Protocol):
+    size: int  # documents
+    length: int  # words in all their bodies
+    languages: set[str]
+
+    @property
+    def vocabulary(self) -> Sequence[str]: ...
+
+    def frequency(self, term: str) -> int:
+        """Roughly how many documents hold a term, without reading its postings."""
+
+    def postings(self, term: str) -> Postings: ...
+
+    def shape(self, number: int) -> Shape: ...
+
+    def number(self, key: str) -> int | None: ...
+
+
+def pack(positions: Iterable[int]) -> bytes:
+    return array("I", positions).tobytes()
+
+
+def unpack(packed: bytes) -> Sequence[int]:
+    return array("I", packed)
+
+
+def vocabulary_of(spellings: Iterable[str]) -> list[str]:
+    return sorted({fold(word) for word in spellings if is_spellable(word)})
+
+
+def body_length(analysis: Analysis) -> int:
+    return sum(analysis.shape.lengths[BODY:])
+
+
+class MemorySource:
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self.size = self.length = 0
+        self.languages: set[str] = set()
+        self._shapes: list[Shape] = []
+        self._spellings: set[str] = set()
+        self._postings: dict[str, Postings] = {}
+        for analysis in map(analyse, documents):
+            for term, (weight, positions) in analysis.postings.items():
+                self._postings.setdefault(term, {})[self.size] = weight, pack(positions)
+            self._shapes.append(analysis.shape)
+            self._spellings |= analysis.spellings
+            self.languages.add(analysis.language)
+            self.length += body_length(analysis)
+            self.size += 1
+
+    @cached_property
+    def vocabulary(self) -> Sequence[str]:
+        return vocabulary_of(self._spellings)
+
+    def frequency(self, term: str) -> int:
+        return len(self._postings.get(term, ()))
+
+    def postings(self, term: str) -> Postings:
+        return self._postings.get(term, {})
+
+    def shape(self, number: int) -> Shape:
+        return self._shapes[number]
+
+    def number(self, key: str) -> int | None:
+        return next((number for number, shape in enumerate(self._shapes) if shape.key == key), None)

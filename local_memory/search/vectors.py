@@ -1,0 +1,68 @@
+"""Embeddings kept by content hash, so that a text goes through the model once. Needs the `semantic` extra."""
+
+import contextlib
+import os
+import zipfile
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import numpy as np
+
+from local_memory.folders import make_private
+from local_memory.search.model import Model, Vectors
+from local_memory.search.shelves import Progress
+
+VERSION = "1"  # raise it when the texts made of a memory change
+_STEP = 200  # keys between two reports of progress
+
+
+class VectorFile:
+    """One or more vectors for each key. Unreadable or from another model, it starts empty."""
+
+    def __init__(self, path: str, model: Model) -> None:
+        self._path, self._model = path, model
+        self._version = f"{VERSION}/{model.identity}"
+        self.rows: dict[str, Vectors] = {}
+        damage = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
+        with contextlib.suppress(*damage), open(path, "rb") as file, np.load(file) as saved:
+            if saved["version"] == self._version:
+                matrix, ends = saved["matrix"], saved["ends"].tolist()
+                spans = zip(saved["keys"].tolist(), [0, *ends], ends, strict=False)
+                self.rows = {key: matrix[start:end] for key, start, end in spans}
+
+    def fill(
+        self, keys: Sequence[str], texts: Callable[[str], Sequence[str]], progress: Progress | None = None
+    ) -> None:
+        for at in range(0, len(keys), _STEP):
+            batch = {key: texts(key) for key in keys[at : at + _STEP]}
+            self._add(batch)
+            if progress:
+                progress("Embedding", at + len(batch), len(keys))
+
+    def _add(self, batch: Mapping[str, Sequence[str]]) -> None:
+        vectors = self._model.embed([text for texts in batch.values() for text in texts])
+        ends = np.cumsum([len(texts) for texts in batch.values()])
+        self.rows.update(zip(batch, np.split(vectors, ends[:-1]), strict=True))
+
+    def save(self, keep: Iterable[str]) -> None:
+        """Write these keys and drop the others. A cache that cannot be written only costs time."""
+        rows = {key: self.rows[key] for key in keep if key in self.rows}
+        temporary = f"{self._path}.{os.getpid()}"
+        with contextlib.suppress(OSError):
+            make_private(os.path.dirname(self._path))
+            with open(temporary, "wb") as file:
+                matrix = np.concatenate(list(rows.values())) if rows else np.zeros((0, 1), np.float32)
+                ends = np.cumsum([len(vectors) for vectors in rows.values()])
+                np.savez(file, version=self._version, keys=list(rows), ends=ends, matrix=matrix)
+            os.replace(temporary, self._path)
+
+    def closest(self, keys: Sequence[str], questions: Vectors) -> list[tuple[float, int]]:
+        """For each key, its best cosine with any of the questions, and which of its vectors has it."""
+        if not keys:
+            return []
+        cosines = (np.concatenate([self.rows[key] for key in keys]) @ questions.T).max(axis=1).tolist()
+        found, start = [], 0
+        for key in keys:
+            own = cosines[start : start + len(self.rows[key])]
+            found.append((max(own), own.index(max(own))))
+            start += len(own)
+        return found

@@ -1,0 +1,129 @@
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from local_memory import Workspace
+from local_memory.search import background, index, shelves
+from local_memory.search.recalling import recall
+
+
+@pytest.fixture
+def folder(look):
+    return look().team.cache / "search"
+
+
+def indexed(ws, query="postgres"):
+    """How many documents a search had to read."""
+    reports = []
+    ws.search(query, progress=lambda *report: reports.append(report))
+    return len(reports)
+
+
+def test_only_changed_files_are_read_again(five, ws, memo, found, team):
+    assert (indexed(ws), indexed(ws)) == (5, 0)
+    memo("postgres", "We use CockroachDB")
+    (team / "project/fonts.md").unlink()
+    assert (indexed(ws), indexed(ws)) == (1, 0)
+    assert (found("cockroachdb"), found("policy"), found("helvetica")) == (["postgres"], [], [])
+
+
+def test_an_index_that_grew_by_edits_ranks_as_a_new_one_does(ws, memo, folder):
+    chance, words = random.Random(1), ["alpha", "beta", "gamma", "delta", "omega", "kappa"]
+    for _ in range(30):
+        path = memo(
+            f"m{chance.randrange(8)}",
+            chance.choice(words),
+            " ".join(chance.choices(words, k=chance.randrange(60))),
+        )
+        if chance.random() < 0.2:
+            path.unlink()
+        grown = [(r.name, r.score) for r in ws.search("alpha omega")]
+    shutil.rmtree(folder)
+    assert grown == [(r.name, r.score) for r in ws.search("alpha omega")] != []
+
+
+@pytest.mark.parametrize("pattern", ["*.seg", "*.toc", "words.txt", "manifest.json"])
+@pytest.mark.parametrize("damage", ["removed", "emptied", "scrambled"])
+def test_a_damaged_index_is_rebuilt(five, ws, found, folder, pattern, damage):
+    found("postgres")
+    (path,) = folder.glob(pattern)
+    path.write_bytes(random.Random(0).randbytes(path.stat().st_size) if damage == "scrambled" else b"")
+    if damage == "removed":
+        path.unlink()
+    assert found("helvetika") == ["fonts"]
+    assert indexed(ws) == 0
+
+
+def test_damage_that_shows_only_halfway_through_a_query(five, ws, memo, found, folder):
+    memo("more", "Helvetica again")
+    found("postgres")
+    (path,) = folder.glob("*.seg")
+    stat, data = path.stat(), path.read_bytes()
+    path.write_bytes(data.replace(b"W3Bl", b"XXXX"))  # the mark at the start of each posting list
+    os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    assert indexed(ws, "helvetica") == 6
+    assert found("helvetica") == ["more", "fonts"]
+
+
+def test_an_index_from_another_version_is_rebuilt(five, ws, monkeypatch):
+    indexed(ws)
+    monkeypatch.setattr(index, "VERSION", "next")
+    assert indexed(ws) == 5
+
+
+def test_each_worktree_has_its_own_index(five, ws, commit, git, tmp_path, put):
+    commit()
+    git("worktree", "add", "-q", tmp_path / "other")
+    put(tmp_path / "other/.claude/memory/project/postgres.md", "We use CockroachDB")
+    other = Workspace(tmp_path / "other")
+    assert (len(ws.search("cockroachdb")), len(other.search("cockroachdb"))) == (0, 1)
+    assert (indexed(ws), indexed(other)) == (0, 0)
+
+
+def test_search_answers_where_the_cache_cannot_be_written(five, found, look, home):
+    (home / "cache").write_text("a file where the folder should be")
+    assert found("helvetika") == ["fonts"]
+    assert recall(look(), "webhook backoff", wait=False).memories[0].name == "webhook-retries"
+
+
+def test_a_held_lock_stops_nobody(five, found, memo, look, folder):
+    found("postgres")
+    memo("postgres", "We use CockroachDB")
+    with index.Index(str(folder)).lock(0) as held:
+        assert held
+        assert (found("cockroachdb"), found("policy")) == (["postgres"], [])
+        assert recall(look(), "cockroachdb", wait=False).memories[0].name == "postgres"
+
+
+def test_eight_searches_at_once(five):
+    command = [sys.executable, "-m", "local_memory", "search", "helvetica"]
+    runs = [
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        for _ in range(8)
+    ]
+    assert [(run.communicate()[0].split()[0], run.returncode) for run in runs] == [("fonts", 0)] * 8
+
+
+def test_a_caller_that_cannot_wait_leaves_a_big_build_to_another_process(five, look, ws, monkeypatch):
+    monkeypatch.setattr(shelves, "MANY", 3)
+    project = look()
+    assert recall(project, "webhook backoff", wait=False).text == ""
+    assert project.team.unparsed() == 5
+    marker, deadline = os.path.join(project.places.cache, background.MARKER), time.monotonic() + 60
+    while os.path.exists(marker) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert recall(look(), "webhook backoff", wait=False).memories[0].name == "webhook-retries"
+    assert indexed(ws) == 0
+
+
+def test_purging_leaves_no_word_in_any_cache(five, ws, found, snapshot, home):
+    found("helvetica")
+    assert any(b"helvetica" in data for data in snapshot(home / "cache").values())
+    ws.forget("fonts", purge=True)
+    found("postgres")
+    assert not any(b"helvetica" in data.lower() for data in snapshot(home / "cache").values())
