@@ -1,0 +1,67 @@
+"""`local-memory status`."""
+
+from typing import TYPE_CHECKING
+
+from local_memory.cli import options, output
+from local_memory.cli.reply import Reply
+from local_memory.workspace import Workspace
+
+if TYPE_CHECKING:
+    from local_memory.upkeep.results import Attention, Status, StoreStatus
+
+GROUP = options.EVERYDAY
+EXAMPLE = "local-memory status"
+_NAMED = 3
+
+
+def command(ws: Workspace) -> Reply:
+    """Show the stores, what they cost in context, and what needs attention."""
+    status = ws.status()
+    return Reply(vars(status), lambda: _show(status))
+
+
+def _show(status: "Status") -> None:
+    for store in status.stores:
+        _show_store(store)
+    output.say()
+    output.say(
+        "Every conversation starts with about ", (f"{status.context_tokens:,} tokens", "bold"), " of memory."
+    )
+    output.say()
+    output.say(
+        ("Needs attention", "bold yellow") if status.attention else ("Nothing needs attention.", "green")
+    )
+    for item in status.attention:
+        output.say("  ", _sentence(item))
+        output.say("    ", (item.command, "cyan"))
+
+
+def _show_store(store: "StoreStatus") -> None:
+    output.say(
+        (f"{store.scope:<9}", "bold"),
+        output.short(store.path),
+        ("" if store.exists else "  (none yet)", "dim"),
+    )
+    if not store.exists:
+        return
+    rest = {
+        "hot": store.hot,
+        "expired": store.expired,
+        "superseded": store.superseded,
+        "archived": store.archived,
+    }
+    output.say(
+        f"  {store.active:,} active", *(f", {number:,} {word}" for word, number in rest.items() if number)
+    )
+    for cache in store.hot_caches:
+        over = cache.lines > cache.budget_lines or cache.bytes > cache.budget_bytes
+        used = f"{cache.lines:>3}/{cache.budget_lines} lines  {cache.bytes:>6,}/{cache.budget_bytes:,} bytes"
+        output.say(f"  {cache.name:<13}", (used, "red" if over else ""), f"  {cache.tokens:>5,} tokens")
+
+
+def _sentence(item: "Attention") -> str:
+    if not item.memories:
+        return item.message
+    names = ", ".join(memory.rpartition("/")[2] for memory in item.memories[:_NAMED])
+    more = f" and {len(item.memories) - _NAMED:,} more" if len(item.memories) > _NAMED else ""
+    return f"{item.message}: {names}{more}"

@@ -1,0 +1,66 @@
+from local_memory import Workspace
+
+
+def attention(ws):
+    return {item.kind: item for item in ws.status().attention}
+
+
+def test_status_counts_memories_and_measures_the_hot_caches(ws, put, team):
+    ws.add("We use MySQL", name="mysql")
+    ws.add("We use Postgres", name="postgres", supersedes="mysql")
+    ws.add("The freeze lasts all January", expires="2020-01-31")
+    status = ws.status()
+    store = status.stores[0]
+    assert (store.scope, store.active, store.superseded, store.expired, store.archived) == (
+        "team",
+        1,
+        1,
+        1,
+        0,
+    )
+    data = (team / "project.md").read_bytes()
+    cache = store.hot_caches[0]
+    assert (cache.lines, cache.bytes, cache.budget_lines) == (data.count(b"\n"), len(data), 90)
+    assert len(data) / 5 < cache.tokens < len(data) / 2
+    assert status.context_tokens == sum(cache.tokens for cache in store.hot_caches)
+
+
+def test_status_creates_and_changes_nothing(cli, repo, put, personal, snapshot):
+    assert cli("status", "--json").json["attention"][0]["command"] == "local-memory init"
+    assert not (repo / ".claude").exists()
+    put("project/db.md", "We use Postgres.\n")
+    before = snapshot(repo)
+    ran = cli("status")
+    assert (ran.status, snapshot(repo), personal.exists()) == (0, before, False)
+    assert "local-memory sync" in ran.out
+    cli("sync")
+    assert "Nothing needs attention" in cli("status").out
+
+
+def test_status_names_unreadable_and_skipped_files(ws, put):
+    put("project/auth.md", "---\ntags: [a, b\n---\nText\n")
+    put("project/huge.md", "x" * 1_100_000)
+    found = attention(ws)
+    assert found["unreadable"].memories == ["team/project/auth"]
+    assert "huge.md" in found["skipped"].message
+
+
+def test_prose_over_the_budget_points_to_tidy(ws, put):
+    put("project.md", "A line of prose.\n" * 120)
+    ws.sync()
+    assert attention(ws)["over-budget"].command == "local-memory tidy"
+
+
+def test_outside_git_it_says_what_is_missing(tmp_path):
+    (tmp_path / "plain").mkdir()
+    ws = Workspace(tmp_path / "plain")
+    ws.add("We use Postgres")
+    assert list(attention(ws)) == ["no-git"]
+
+
+def test_a_submodule_without_a_store_names_its_parents(ws, git, commit, repo, team, tmp_path):
+    ws.add("We use Postgres")
+    git("init", "-q", tmp_path / "lib")
+    commit(cwd=tmp_path / "lib")
+    git("-c", "protocol.file.allow=always", "submodule", "add", "-q", tmp_path / "lib", "lib")
+    assert str(team) in attention(Workspace(repo / "lib"))["parent-store"].message
