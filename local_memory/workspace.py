@@ -2,9 +2,10 @@
 
 from local_memory.api.housekeeping import Housekeeping
 from local_memory.api.memories import Memories
+from local_memory.api.upkeep import Upkeep
 
 
-class Workspace(Memories, Housekeeping):
+class Workspace(Memories, Housekeeping, Upkeep):
     """The memory of the project at `path`, with the verbs of the command line.
 
     Expected failures raise `LocalMemoryError`.
