@@ -1,11 +1,12 @@
 """The public Python API."""
 
+from local_memory.api.finding import Finding
 from local_memory.api.housekeeping import Housekeeping
 from local_memory.api.memories import Memories
 from local_memory.api.upkeep import Upkeep
 
 
-class Workspace(Memories, Housekeeping, Upkeep):
+class Workspace(Memories, Housekeeping, Upkeep, Finding):
     """The memory of the project at `path`, with the verbs of the command line.
 
     Expected failures raise `LocalMemoryError`.
