@@ -1,0 +1,1 @@
+"""What an agent is told in a conversation, and what we remember of having told it."""

@@ -1,0 +1,84 @@
+"""What we know of one conversation: an append-only file of short facts in the user's state folder.
+
+Hooks of one conversation run side by side, so nothing is ever rewritten and no lock is taken.
+"""
+
+import os
+import time
+
+from local_memory import folders
+
+KEEP_SECONDS = 30 * 24 * 3600
+_VERSION = "v1"
+
+
+class Conversation:
+    """Without a `session` id, or where the file cannot be written, nothing is remembered and no claim holds."""
+
+    def __init__(self, session: str, subagent: str = "", project: str = "") -> None:
+        name = folders.key(session[:200].replace("/", "-"))
+        self._path = os.path.join(_folder(), name) if session else ""
+        self._reader = folders.key(f"{project}/{subagent[:200]}")[-16:]  # whose context holds what was given
+
+    def note(self, kind: str, *values: str) -> bool:
+        """Append facts. A value is one line, and never holds anything that the user or a tool wrote."""
+        lines = (f"{kind}\t{' '.join(value.splitlines())}\n" for value in values or ("",))
+        data = "".join(lines).encode("utf-8", "replace")
+        try:
+            if self._path and not os.path.exists(self._path):
+                folders.make_private(os.path.dirname(self._path))
+                data = f"began\t{time.time_ns()}\n".encode() + data
+            with open(self._path, "ab", buffering=0) as file:
+                return file.write(data) == len(data)
+        except OSError:
+            return False
+
+    def facts(self, kind: str) -> list[str]:
+        """The values noted as `kind`, oldest first."""
+        return [value for each, value in self._read() if each == kind]
+
+    def claim(self, what: str) -> bool:
+        """True for exactly one caller in the conversation, however many ask at once."""
+        kind, mine = f"claim {' '.join(what.split())}", os.urandom(6).hex()
+        return not self.facts(kind) and self.note(kind, mine) and self.facts(kind)[:1] == [mine]
+
+    def given(self) -> set[str]:
+        """The ids of the memories that the agent has had since its context was last emptied."""
+        found: set[str] = set()
+        for kind, value in self._read():
+            if kind == f"given {self._reader}":
+                found.add(value)
+            elif kind == "compacted":
+                found.clear()
+        return found
+
+    def give(self, ids: list[str]) -> None:
+        if ids:
+            self.note(f"given {self._reader}", *ids)
+
+    def began(self) -> int | None:
+        """When we first heard of it, in nanoseconds."""
+        return next((int(value) for value in self.facts("began") if value.isdecimal()), None)
+
+    def _read(self) -> list[tuple[str, str]]:
+        try:
+            with open(self._path, "rb") as file:
+                lines = file.read().decode("utf-8", "replace").split("\n")[:-1]
+        except OSError:
+            return []
+        return [line.partition("\t")[::2] for line in lines]
+
+
+def prune() -> None:
+    """Forget the conversations that have long been silent."""
+    try:
+        with os.scandir(_folder()) as files:
+            for file in files:
+                if file.stat().st_mtime < time.time() - KEEP_SECONDS:
+                    os.unlink(file.path)
+    except OSError:
+        return
+
+
+def _folder() -> str:
+    return os.path.join(folders.user_folder("state"), "conversations", _VERSION)

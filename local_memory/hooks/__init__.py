@@ -1,0 +1,1 @@
+"""Entrances that git and the agent hosts call. They never load the command line."""
