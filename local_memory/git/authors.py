@@ -41,7 +41,7 @@ def is_ignored(repo: Repo, path: str) -> bool:
 def commits_of(repo: Repo, paths: Iterable[str], prefix: str) -> dict[str, list[Commit]]:
     """The commits of each path under `repo.folder`, oldest first; none for a file never committed."""
     found: dict[str, list[Commit]] = {path: [] for path in paths}
-    followed = {path: path for path in found}  # name at this point in history -> name asked about
+    followed = _as_committed(repo, list(found))  # name at this point in history -> name asked about
     for commit, changes in _log(repo, prefix):
         earlier = {}
         for change in changes:
@@ -52,6 +52,24 @@ def commits_of(repo: Repo, paths: Iterable[str], prefix: str) -> dict[str, list[
                     earlier[source] = asked
         followed.update(earlier)
     return found
+
+
+def _as_committed(repo: Repo, paths: list[str]) -> dict[str, str]:
+    """Each path by its name in the last commit, since a move to the archive may not be committed yet."""
+    listing = repo.text(
+        "diff",
+        "-z",
+        "--name-only",
+        "--no-renames",
+        "--diff-filter=D",
+        "--relative",
+        "HEAD",
+        "--",
+        ".",
+        check=False,
+    )
+    gone = {posixpath.basename(path): path for path in listing.split("\0") if path}
+    return {gone.pop(posixpath.basename(path), path): path for path in paths}
 
 
 def _origin(change: _Change, changes: list[_Change]) -> str:

@@ -89,7 +89,8 @@ class _Reader:
         elif word in ("(", ")"):
             self.aside = ")" if word == "(" else "" if self.aside == ")" else self.aside
         elif word in (",", "，", "、", ":"):
-            if self.negated and (word == ":" or has("light-verb", following) or has("light", following)):
+            goes_on = any(has(kind, following) for kind in ("verb", "light-verb", "light"))
+            if self.negated and (word == ":" or (goes_on and len(self.words) - self.clause > 1)):
                 self.end_clause()
             self.rejecting, self.lead = False, "is" if word == ":" else ""
             self.in_subject &= word != ":"

@@ -6,11 +6,11 @@ from local_memory.store.entry import Entry
 from local_memory.store.project import Project
 
 _JUDGED = 8  # files that are read
-_SHOWN = 3
+_SHOWN = 5
 
 
 def similar(project: Project, description: str, body: str = "") -> list[Entry]:
-    """At most three active memories, the most alike first."""
+    """At most five active memories, the most alike first."""
     new = Text(description, body)
     entries = [entry for store in project.own for entry in store.entries.values() if not entry.archived]
     found = []

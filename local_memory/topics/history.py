@@ -12,6 +12,7 @@ from local_memory.git import Repo, authors
 from local_memory.git.authors import Commit
 from local_memory.store import chains
 from local_memory.store.entry import Entry
+from local_memory.store.layout import stem
 from local_memory.store.memory import Memory
 from local_memory.store.project import Project
 from local_memory.store.store import Store
@@ -94,6 +95,9 @@ def _commits(project: Project, store: Store, rels: list[str]) -> dict[str, list[
     found = authors.commits_of(repo, rels, checkout.prefix)
     if checkout.shallow:
         project.note("This clone is shallow, so early authors may be wrong. Run `git fetch --unshallow`.")
-    if not any(found.values()) and authors.is_ignored(repo, rels[0]):
-        project.note(f"Git ignores the {store.scope} store, {lacking}.")
+    if uncommitted := [rel for rel in rels if not found[rel]]:
+        if authors.is_ignored(repo, uncommitted[0]):
+            project.note(f"Git ignores the {store.scope} store, {lacking}.")
+        else:
+            project.note(f"Not committed yet, so without an author: {', '.join(map(stem, uncommitted))}.")
     return found

@@ -1,0 +1,39 @@
+"""`local-memory history`."""
+
+from typing import TYPE_CHECKING
+
+from local_memory.cli import options, output
+from local_memory.cli.reply import Reply
+from local_memory.workspace import Workspace
+
+if TYPE_CHECKING:
+    from local_memory.topics.history import Revision
+
+GROUP = options.TEAM
+EXAMPLE = "local-memory history postgres-over-mysql"
+
+
+def command(ws: Workspace, name: options.Name) -> Reply:
+    """Show what a memory replaced and what replaced it, oldest first, with authors and commits."""
+    chain = ws.history(name)
+    return Reply({"chain": chain}, lambda: _show(chain))
+
+
+def _show(chain: "list[Revision]") -> None:
+    for number, revision in enumerate(chain):
+        memory = revision.memory
+        if number:
+            output.say()
+        status = (f"  [{memory.status}]", "green" if memory.status == "active" else "yellow")
+        output.say((memory.name, "bold cyan"), status, f"  {memory.description}")
+        _fact("file", output.short(memory.path))
+        _fact("created", " by ".join(filter(None, (memory.created, revision.author))))
+        for label, names in (("supersedes", memory.supersedes), ("superseded by", memory.superseded_by)):
+            _fact(label, ", ".join(f"{n} (missing)" if n in revision.missing else n for n in names))
+        for commit in revision.commits:
+            _fact(commit.hash[:8], f"{commit.date[:10]}  {commit.author}  {commit.subject}")
+
+
+def _fact(label: str, text: str) -> None:
+    if text:
+        output.say((f"  {label:<15}", "dim"), text)
