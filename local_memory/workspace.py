@@ -2,11 +2,12 @@
 
 from local_memory.api.finding import Finding
 from local_memory.api.housekeeping import Housekeeping
+from local_memory.api.lineage import Lineage
 from local_memory.api.memories import Memories
 from local_memory.api.upkeep import Upkeep
 
 
-class Workspace(Memories, Housekeeping, Upkeep, Finding):
+class Workspace(Memories, Housekeeping, Upkeep, Finding, Lineage):
     """The memory of the project at `path`, with the verbs of the command line.
 
     Expected failures raise `LocalMemoryError`.
