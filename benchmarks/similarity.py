@@ -1,6 +1,6 @@
 """Scores duplicate and contradiction detection on labelled pairs.
 
-python -m benchmarks.similarity [FILE.jsonl ...] [--misses]
+python -m benchmarks.similarity [FILE.jsonl ...] [--misses] [--semantic]
 
 A line is `{"label": "duplicate" | "contradiction" | "distinct", "a": MEMORY, "b": MEMORY}`, and a memory is
 `{"description": ..., "body": ...}`. All the memories of a file go into one store, so a pair counts as found
@@ -10,10 +10,10 @@ only if it is also picked from among the others.
 import argparse
 import json
 import os
-import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.corpus import throwaway_home
 from local_memory.similarity import pairs
 from local_memory.store.places import Places
 from local_memory.store.project import Project
@@ -39,7 +39,7 @@ def judge(labelled, repo):
     for number, pair in enumerate(labelled):
         for side in "ab":
             write_memory(repo, f"{number}{side}", pair[side])
-    found = {(pair.a.name, pair.b.name): pair.kind for pair in pairs.find(Project(Places(str(repo))))}
+    found = {(pair.a.name, pair.b.name): pair.kind for pair in pairs.find(Project(Places(repo), print))}
     return [found.get((f"{number}a", f"{number}b"), "distinct") for number in range(len(labelled))]
 
 
@@ -51,22 +51,17 @@ def scores(labelled, said, kinds=KINDS):
     return right / max(proposed, 1), right / max(wanted, 1)
 
 
-def isolate(home):
-    """Keep the user's own memories and caches out of the run."""
-    for name in ("CLAUDE_CONFIG_DIR", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
-        os.environ[name] = str(home / name.lower())
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="*", type=Path, default=sorted(SETS.glob("*.jsonl")))
     parser.add_argument("--misses", action="store_true", help="print each pair that was judged wrongly")
+    parser.add_argument("--semantic", action="store_true", help="use the embedding model too")
     options = parser.parse_args()
     for path in options.files:
         labelled = load(path)
-        with tempfile.TemporaryDirectory() as folder:
-            isolate(Path(folder))
-            said = judge(labelled, Path(folder, "repo"))
+        with throwaway_home() as folder:
+            os.environ["LOCAL_MEMORY_SEMANTIC"] = str(int(options.semantic))
+            said = judge(labelled, folder / "repo")
         print(f"{path.name}: {dict(Counter(pair['label'] for pair in labelled))}")
         for title, kinds in (*((kind, (kind,)) for kind in KINDS), ("both", KINDS)):
             print("  {:14} precision {:.3f}  recall {:.3f}".format(title, *scores(labelled, said, kinds)))

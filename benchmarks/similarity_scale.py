@@ -12,10 +12,9 @@ import json
 import random
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-from benchmarks.similarity import SETS, isolate, load, write_memory
+from benchmarks.corpus import throwaway_home
+from benchmarks.similarity import SETS, load, write_memory
 
 SIZES = (1_000, 10_000)
 RUNS = 3
@@ -74,12 +73,11 @@ def main():
     labelled = load(SETS / "development.jsonl")
     planted = [pair for pair in labelled if pair["label"] != "distinct"][::4]
     wanted = {(f"{n}a", f"{n}b", pair["label"]) for n, pair in enumerate(planted)}
-    with tempfile.TemporaryDirectory() as folder:
-        isolate(Path(folder))
+    with throwaway_home() as folder:
         for size in SIZES:
-            fill(Path(folder, str(size)), size, labelled, planted)
+            fill(folder / str(size), size, labelled, planted)
         for title, job in JOBS.items():
-            runs = [[measure(Path(folder, str(size)), job) for size in SIZES] for _ in range(RUNS)]
+            runs = [[measure(folder / str(size), job) for size in SIZES] for _ in range(RUNS)]
             (small, found_small), (large, found_large) = (min(each) for each in zip(*runs, strict=True))
             print(f"{title}: {small * 1000:.0f} ms, {large * 1000:.0f} ms, {large / small:.1f}x")
             if isinstance(found_small, list):

@@ -45,6 +45,8 @@ def commits_of(repo: Repo, paths: Iterable[str], prefix: str) -> dict[str, list[
     for commit, changes in _log(repo, prefix):
         earlier = {}
         for change in changes:
+            if change.status in "DR" and change.source in followed and not found[followed[change.source]]:
+                del followed[change.source]  # today's file of that name is a new one, not yet committed
             if change.path in followed and change.status != "D":
                 asked = followed.pop(change.path)
                 found[asked].insert(0, commit._replace(path=change.path))
