@@ -1,0 +1,107 @@
+"""Rules for the hot caches and INDEX.md: their size, their pointers, and content that belongs in a topic."""
+
+import os
+from collections.abc import Iterator
+
+from local_memory.checks.problem import Finding
+from local_memory.store import layout
+from local_memory.store.pointers import Line
+from local_memory.store.store import Store
+
+_INTRODUCTION = 3  # lines of prose that may stand above the first pointer
+
+
+def check(store: Store, *, disposable: bool) -> Iterator[Finding]:
+    """`disposable` indexes are git-ignored, so a fresh clone rightly has none."""
+    caches = layout.hot_caches(store.scope)
+    for name in (layout.INDEX, *caches):
+        if data := store.read(name):
+            yield from _pointers(store, name)
+            yield from _content(name, store.lines(name))
+            if name in caches and is_too_large(data):
+                yield _size(name, data, store.lines(name))
+    if store.read(layout.INDEX) is not None or not disposable:
+        yield from _missing(store)
+
+
+def is_too_large(data: bytes) -> bool:
+    return len(data) >= layout.HOT_BYTE_LIMIT or _line_count(data) >= layout.HOT_LINE_LIMIT
+
+
+def _line_count(data: bytes) -> int:
+    return len(data.replace(b"\0", b"").splitlines())  # the zeros are UTF-16's
+
+
+def _size(name: str, data: bytes, lines: list[Line]) -> Finding:
+    fixed = "\n".join(line.text for line in lines if not line.plain)
+    fixable = not is_too_large(fixed.encode("utf-8", "replace"))
+    advice = (
+        "`local-memory sync` trims it" if fixable else "Its prose alone does that: see `local-memory tidy`"
+    )
+    message = (
+        f"This hot cache has {_line_count(data)} lines and {len(data):,} bytes; it must stay under "
+        f"{layout.HOT_LINE_LIMIT} and {layout.HOT_BYTE_LIMIT:,}. {advice}."
+    )
+    return Finding("hot-cache-size", name, min(len(lines), layout.HOT_LINE_LIMIT), message, fixable=fixable)
+
+
+def _pointers(store: Store, name: str) -> Iterator[Finding]:
+    seen: set[str] = set()
+    for number, line in enumerate(store.lines(name), 1):
+        if line.kind == "heading":  # under two headings, a person meant it
+            seen = set()
+        if line.kind != "pointer":
+            continue
+        rel = store.target(line)
+        if rel and line.plain:
+            if rel in seen:
+                message = f"This is a second pointer to {rel}."
+                yield Finding("duplicate-pointer", name, number, message, f"{name} {rel}", fixable=True)
+            seen.add(rel)
+        elif not rel and (store.refusal or not os.path.lexists(store.path(line.target))):
+            message = f"This points to {line.target}, which does not exist."
+            fixable = line.plain and not line.wiki
+            yield Finding("dead-pointer", name, number, message, f"{name} {line.target}", fixable)
+
+
+def _content(name: str, lines: list[Line]) -> Iterator[Finding]:
+    first_pointer = next((at for at, line in enumerate(lines) if line.kind == "pointer"), len(lines))
+    content, introduction = [], 0
+    for at, line in enumerate(lines):
+        text = line.text.strip()
+        if line.kind == "prose" and not text.startswith(("<<<<<<<", "|||||||", "===", ">>>>>>>", "---")):
+            placeholder = text[0] in "_*" and text[-1] == text[0] and len(text) < 40
+            if at < first_pointer and introduction < _INTRODUCTION and not text.startswith(("- ", "* ", "|")):
+                introduction += 1
+            elif not placeholder:
+                content.append(at + 1)
+        elif line.kind == "hidden" and text.startswith(("```", "~~~")):
+            content.append(at + 1)
+    if content:
+        message = "An index should hold only pointers. Move this text into a memory: see `local-memory tidy`."
+        yield Finding("index-content", name, content[0], message)
+
+
+def _missing(store: Store) -> Iterator[Finding]:
+    active = [entry for entry in store.entries.values() if not store.retired(entry)]
+    indexed = store.read(layout.INDEX) is not None
+    if active and not indexed and store.scope == "team":
+        message = "This store has no INDEX.md. `local-memory sync` writes it."
+        yield Finding("missing-pointer", layout.INDEX, 1, message, fixable=True)
+        return
+    listed = store.pointed(layout.INDEX)
+    roomy = {name for name in layout.hot_caches(store.scope) if _has_room(store, name)}
+    for entry in active:
+        cache = layout.hot_cache_for(store.scope, entry.type)
+        absent = [layout.INDEX] if indexed and entry.rel not in listed else []
+        absent += [cache] if cache in roomy and entry.rel not in store.hot else []
+        if absent:
+            message = f"No pointer in {' or '.join(absent)} leads here. `local-memory sync` adds it."
+            yield Finding("missing-pointer", entry.rel, 1, message, fixable=True)
+
+
+def _has_room(store: Store, name: str) -> bool:
+    """A hot cache that leaves memories out says so, unless its prose has filled it."""
+    lines = store.lines(name)
+    full = is_too_large((store.read(name) or b"") + b"\n" * 5 + b" " * 1000)
+    return not full and all(line.kind != "overflow" for line in lines)

@@ -1,0 +1,102 @@
+"""Lint for the stores as they are on disk."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from local_memory.changes.plan import relative
+from local_memory.checks import files, index_rules, markers, store_rules
+from local_memory.checks.problem import Finding, Problem
+from local_memory.errors import LocalMemoryError
+from local_memory.folders import within
+from local_memory.git import Repo, staging
+from local_memory.store import chains, layout
+from local_memory.store.project import Project
+from local_memory.store.store import Store
+from local_memory.text import decode
+
+_MAX_READ = 16 * layout.MAX_TOPIC_BYTES
+
+
+def run(project: Project, scope: str | None = None) -> list[Problem]:
+    """Every problem in the user's stores, or in one. A path in the repo is given from its top."""
+    return [
+        finding.problem(_shown(project, store.path(finding.rel)))
+        for store in ([project.store(scope)] if scope else project.own)
+        for finding in findings(project, store)
+    ]
+
+
+def findings(project: Project, store: Store) -> list[Finding]:
+    if store.refusal:
+        return []
+    team = store.scope == "team"
+    read = partial(_read, store)
+    rels = {*_listing(store.root), *store.entries}
+    found: list[Finding] = []
+    for rel in rels:
+        if (data := read(rel)) is not None:
+            unmerged = team and b"<<<" in data and _is_unmerged(project, store, rel, data)
+            found += files.check(rel, data, team=team, unmerged=unmerged)
+        elif rel in store.files.skipped and layout.is_topic(rel):
+            found.append(
+                Finding("unread-file", rel, 1, f"This file is not read: {store.files.skipped[rel]}.")
+            )
+    for finding in index_rules.check(store, disposable=team and project.settings.indexes == "local"):
+        excused = (
+            team and finding.rule == "hot-cache-size" and _merging_overflowed(project, store, finding.rel)
+        )
+        found.append(finding._replace(excused=excused))
+    found += store_rules.collisions(rels)
+    found += store_rules.dangling(store, project.own)
+    found += store_rules.cycles(store, partial(chains.successors, project))
+    return files.unwaived(found, read)
+
+
+def _listing(root: Path) -> Iterator[str]:
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if name[0] != "."]
+        yield from (relative(os.path.join(folder, name), root) for name in names if name[0] != ".")
+
+
+def _read(store: Store, rel: str) -> bytes | None:
+    """Unlike the store's own reading, this goes past a topic's size limit: a secret may be in there."""
+    if layout.is_topic(rel) and (data := store.read(rel)) is not None:
+        return data
+    path = os.path.realpath(store.path(rel))
+    if rel in layout.INDEX_FILES or not within(path, store.root) or not os.path.isfile(path):
+        return store.read(rel)
+    with suppress(OSError), open(path, "rb") as file:
+        return file.read(_MAX_READ) if rel in store.files.skipped or not layout.is_topic(rel) else None
+    return None
+
+
+def _is_unmerged(project: Project, store: Store, rel: str, data: bytes) -> bool:
+    """Only git can tell a conflict inside a code fence from an example."""
+    text = decode(data)[0]
+    if project.places.top and markers.find(text, fenced=True) != markers.find(text):
+        with suppress(LocalMemoryError):
+            return rel in staging.unmerged(Repo(store.root))
+    return False
+
+
+def _merging_overflowed(project: Project, store: Store, name: str) -> bool:
+    """Whether merging alone took a hot cache past its limit. The next write trims it."""
+    if not project.places.git_dir:
+        return False
+    if staging.is_integrating(project.places.git_dir):
+        return True
+    with suppress(LocalMemoryError):
+        versions = staging.versions(Repo(store.root), name)
+        if versions and decode(versions[0][0])[0] == store.text(name):
+            for data, merged in versions:
+                if not index_rules.is_too_large(data) or not merged:
+                    return not index_rules.is_too_large(data)
+    return False
+
+
+def _shown(project: Project, path: Path) -> str:
+    top = project.places.top or project.places.root
+    return relative(path, top) if within(path, top) else str(path)

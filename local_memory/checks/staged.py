@@ -1,0 +1,163 @@
+"""Lint for the commit at hand: what is staged, and of that only the problems that no parent has.
+
+It runs on every commit of a memory, so it reads the changed files and the few that they lead to, whatever
+the size of the store.
+"""
+
+import os
+import re
+from collections import Counter
+
+from local_memory.changes.plan import relative
+from local_memory.checks import files, index_rules, store_rules
+from local_memory.checks.problem import Finding, Problem
+from local_memory.errors import LocalMemoryError
+from local_memory.folders import within
+from local_memory.git import Repo, staging
+from local_memory.git.files import blobs, literal
+from local_memory.store import layout, topic
+from local_memory.store.names import fold
+from local_memory.store.places import TEAM_FOLDER, Places
+from local_memory.store.store import Store
+from local_memory.text import decode
+
+_INDEXES = (layout.INDEX, *layout.TEAM_HOT_CACHES)
+_NOT_ON_DISK = LocalMemoryError("refused", "This store is read from git.")
+_STORE = ".claude/memory/"
+_FEW = 50
+
+
+def run(places: Places) -> list[Problem]:
+    """The problems that committing now would bring into any team store of the repo."""
+    if not places.top or not places.git_dir:
+        raise LocalMemoryError(
+            "no-git", "Nothing can be staged outside a git repository.", "Leave out --staged."
+        )
+    # A hook's variables name the index of this commit, but only for the repo that it was started in.
+    repo = Repo(places.top, in_hook=within(os.path.realpath(os.getcwd()), places.top))
+    return [
+        finding.problem(root + finding.rel)
+        for root, rels in changed_stores(repo, None).items()
+        for finding in _Commit(repo, places.git_dir, root, rels).brings()
+    ]
+
+
+def changed_stores(repo: Repo, since: str | None) -> dict[str, set[str]]:
+    """For each team store, as a prefix from the top level, the files staged otherwise than in `since`."""
+    linked = os.path.realpath(os.path.join(repo.folder, TEAM_FOLDER))
+    own = relative(linked, repo.folder) + "/" if within(linked, repo.folder) else _STORE
+    found: dict[str, set[str]] = {}
+    for path in staging.changed(repo, since, [f":(glob)**/{_STORE}**", literal(own)]):
+        at = f"/{path}".find(f"/{_STORE}")
+        root = own if at < 0 else path[: at + len(_STORE)]
+        found.setdefault(root, set()).add(path[len(root) :])
+    return found
+
+
+class _Commit:
+    """The commit at hand, for the store at `root`, where it changes the files `rels`."""
+
+    def __init__(self, repo: Repo, git_dir: str, root: str, rels: set[str]) -> None:
+        self.repo = repo
+        self.git_dir = git_dir
+        self.root = root
+        self.rels = rels
+        self.others = staging.other_parents(git_dir)
+        self.settled: set[bytes] = set()
+
+    def brings(self) -> list[Finding]:
+        found = self._findings(staging.INDEX, self.rels)
+        for parent in ("HEAD", *self.others):
+            if found:
+                moved = staging.changed(self.repo, parent, [literal(self.root)]) if parent != "HEAD" else []
+                found = _without(found, self._findings(parent, self.rels | self._inside(moved)))
+        merged = staging.is_integrating(self.git_dir)
+        return [finding._replace(excused=merged and finding.rule == "hot-cache-size") for finding in found]
+
+    def _findings(self, commit: str, rels: set[str]) -> list[Finding]:
+        present = self._inside(staging.paths(self.repo, commit, self.root))
+        content = self._read(commit, (rels | set(_INDEXES)) & present)
+        if layout.INDEX in content:
+            content[layout.INDEX] = self._thinned(content[layout.INDEX], first=commit == staging.INDEX)
+        found = [
+            finding
+            for rel in rels & content.keys()
+            for finding in files.check(rel, content[rel], team=True, unmerged=bool(self.others))
+        ]
+        store = self._store(commit, content, present)
+        found += store_rules.collisions(present)
+        found += store_rules.cycles(store, store_rules.successors_within(store))
+        found += store_rules.dangling(store, [])
+        for finding in index_rules.check(store, disposable=True):
+            if finding.rule != "missing-pointer" or finding.rel in rels:
+                found.append(finding)
+        return files.unwaived(found, store.read)
+
+    def _store(self, commit: str, content: dict[str, bytes], present: set[str]) -> Store:
+        """The files in `content`, all chains if they touch one, and blanks for the files that they name."""
+        empty = Store("team", self.root, lambda note: None, _NOT_ON_DISK)
+        content = {rel: data for rel, data in content.items() if _is_readable(rel, data)}
+        store = empty.after(content)
+        if any(entry.supersedes or entry.superseded_by for entry in store.entries.values()):
+            chained = self._inside(staging.mentioning(self.repo, commit, self.root, "supersede"))
+            more = self._read(commit, chained - content.keys())
+            content |= {rel: data for rel, data in more.items() if _is_readable(rel, data)}
+            store = empty.after(content)
+        names = [
+            name for entry in store.entries.values() for name in (*entry.supersedes, *entry.superseded_by)
+        ]
+        targets = {line.target for name in _INDEXES for line in store.lines(name) if line.kind == "pointer"}
+        named = targets & present
+        if stems := {
+            fold(name.removesuffix(".md")).rpartition("/")[2] for name in (*names, *targets - named)
+        }:
+            named |= {rel for rel in present if fold(layout.stem(rel)) in stems}
+        return store.after(
+            dict.fromkeys(named - content.keys(), b"") | {n: content[n] for n in _INDEXES if n in content}
+        )
+
+    def _thinned(self, index: bytes, *, first: bool) -> bytes:
+        """INDEX.md with a blank line for each pointer that this commit has nothing to do with."""
+        lines = index.split(b"\n")
+        if first and len(self.rels) <= _FEW and len(lines) > 10 * _FEW:
+            before = self._read("HEAD", {layout.INDEX}).get(layout.INDEX, b"")
+            stems = [re.escape(os.fsencode(layout.stem(rel))) for rel in self.rels.difference(_INDEXES)]
+            touched = re.compile(b"|".join(stems) or b"^$")
+            same = set(lines).intersection(before.split(b"\n"))
+            self.settled = {line for line in same if line.startswith(b"- [") and not touched.search(line)}
+        return b"\n".join(b"" if line in self.settled else line for line in lines)
+
+    def _read(self, commit: str, rels: set[str]) -> dict[str, bytes]:
+        order = sorted(rels)
+        found = blobs(self.repo, [f"{commit}:{self.root}{rel}" for rel in order])
+        return {rel: data for rel, data in zip(order, found, strict=True) if data is not None}
+
+    def _inside(self, paths: list[str]) -> set[str]:
+        return {path[len(self.root) :] for path in paths}
+
+
+def _is_readable(rel: str, data: bytes) -> bool:
+    try:
+        return not layout.is_topic(rel) or (
+            len(data) <= layout.MAX_TOPIC_BYTES and bool(topic.parse(decode(data)[0]))
+        )
+    except LocalMemoryError:
+        return False
+
+
+def _without(found: list[Finding], older: list[Finding]) -> list[Finding]:
+    """`found` less one for each of `older`: in the same file if possible, else in one that was renamed."""
+    spare = Counter((old.rule, old.evidence or old.rel, old.rel) for old in older)
+    unmatched = []
+    for finding in found:
+        key = (finding.rule, finding.evidence or finding.rel, finding.rel)
+        spare[key] -= 1
+        if spare[key] < 0:
+            unmatched.append(finding)
+    elsewhere = Counter(key[:2] for key in spare.elements())
+    new = []
+    for finding in unmatched:
+        elsewhere[finding.rule, finding.evidence] -= 1
+        if elsewhere[finding.rule, finding.evidence] < 0:
+            new.append(finding)
+    return new

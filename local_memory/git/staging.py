@@ -1,0 +1,80 @@
+"""The commit at hand: what it changes and what it comes from. Paths are from the top level."""
+
+import os
+
+from local_memory.git import Repo
+from local_memory.git.files import blobs, literal
+
+INDEX = ":0"
+"""Stands for the staged files wherever a commit is expected."""
+
+
+def changed(repo: Repo, parent: str | None, pathspecs: list[str]) -> list[str]:
+    """The files staged otherwise than in `parent`; None is HEAD, or nothing before the first commit."""
+    arguments = ("--cached", "--name-only", "-z", "--no-renames", "--no-ext-diff", *filter(None, [parent]))
+    return repo.text("diff", *arguments, "--", *pathspecs).split("\0")[:-1]
+
+
+def paths(repo: Repo, commit: str, folder: str) -> list[str]:
+    """The files below `folder` in `commit`."""
+    listing = ("ls-files", "-z") if commit == INDEX else ("ls-tree", "-r", "-z", "--name-only", commit)
+    return repo.text(*listing, "--", literal(folder), check=False).split("\0")[:-1]
+
+
+def mentioning(repo: Repo, commit: str, folder: str, word: str) -> list[str]:
+    """The files below `folder` in `commit` that hold `word`, in any case."""
+    where = "--cached" if commit == INDEX else commit
+    out = repo.text("grep", "-liFz", "--no-color", "-e", word, where, "--", literal(folder), check=False)
+    return [path.removeprefix(f"{commit}:") for path in out.split("\0")[:-1]]
+
+
+def unmerged(repo: Repo) -> set[str]:
+    """The files that git left in conflict, from the repo object's folder."""
+    return {
+        row.partition("\t")[2] for row in repo.text("ls-files", "-z", "-u", check=False).split("\0") if row
+    }
+
+
+def commit_id(repo: Repo, name: str) -> str:
+    """The commit that `name` stands for; empty if none."""
+    return repo.text("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}", check=False)
+
+
+def versions(repo: Repo, path: str, limit: int = 30) -> list[tuple[bytes, bool]]:
+    """The last committed versions of `path`, newest first, each with whether merging made it.
+
+    Merging is a merge commit, or a commit that a rebase, a cherry-pick or a squash put on a new base.
+    """
+    replayed = {
+        row.partition(" ")[0]
+        for row in repo.text("reflog", "-500", "--format=%H %gs", check=False).split("\n")
+        if "(pick)" in row or row.partition(" ")[2].startswith(("cherry-pick", "rebase", "pull --rebase"))
+    }
+    fields = "--format=%H%x00%P%x00%at %ae%x00%ct %ce%x00%s"
+    log = repo.text(
+        "log", "--no-show-signature", "--topo-order", f"-{limit}", fields, "--", literal(path), check=False
+    )
+    rows = [row.split("\0") for row in log.split("\n") if row]
+    contents = blobs(repo, [f"{row[0]}:./{path}" for row in rows])
+    return [
+        (
+            data or b"",
+            " " in parents or author != committer or commit in replayed or subject.startswith("Squash"),
+        )
+        for data, (commit, parents, author, committer, subject) in zip(contents, rows, strict=True)
+    ]
+
+
+def other_parents(git_dir: str) -> list[str]:
+    """The commits that the merge in progress brings in."""
+    try:
+        with open(os.path.join(git_dir, "MERGE_HEAD"), encoding="ascii", errors="replace") as file:
+            return [word for word in file.read().split() if word.isalnum()]
+    except OSError:
+        return []
+
+
+def is_integrating(git_dir: str) -> bool:
+    """Whether the next commit concludes a merge, a squash, a cherry-pick or a step of a rebase."""
+    signs = ("MERGE_HEAD", "SQUASH_MSG", "CHERRY_PICK_HEAD", "rebase-merge", "rebase-apply")
+    return any(os.path.exists(os.path.join(git_dir, sign)) for sign in signs)
