@@ -1,6 +1,7 @@
 #!/bin/sh
 # local-memory: rebuilds git-ignored indexes after a checkout.
 # It never fails and changes no tracked file. `local-memory init` rewrites this file.
+# Needs local-memory 0.1.0 or later; without it, nothing happens.
 [ "${LOCAL_MEMORY_DISABLED:-}" = 1 ] && exit 0
 
 [ "${3:-}" = 1 ] || exit 0

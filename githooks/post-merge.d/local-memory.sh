@@ -1,6 +1,7 @@
 #!/bin/sh
 # local-memory: says what a merge left to settle, and rebuilds git-ignored indexes.
 # It never fails and changes no tracked file. `local-memory init` rewrites this file.
+# Needs local-memory 0.1.0 or later; without it, nothing happens.
 [ "${LOCAL_MEMORY_DISABLED:-}" = 1 ] && exit 0
 
 # A rebase reports once, at its end.

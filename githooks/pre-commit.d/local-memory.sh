@@ -1,6 +1,7 @@
 #!/bin/sh
 # local-memory: checks the team memory that this commit changes. `local-memory init` rewrites this file.
 # It reads only what is staged, changes nothing, and starts Python only when a memory is staged.
+# Needs local-memory 0.1.0 or later; without it, only conflict markers are caught.
 [ "${LOCAL_MEMORY_DISABLED:-}" = 1 ] && exit 0
 
 # Desktop clients have a bare PATH, so also look where uv, pipx and pip install, and where `activate` was.
@@ -50,7 +51,7 @@ mention_citations() {
       }
       END {
         if (found > 10) print "local-memory: and " found - 10 " more."
-        if (found) print "local-memory: the commit goes ahead. Afterwards, see `local-memory stale`."
+        if (found) print "local-memory: that stops nothing. After the commit, see `local-memory stale`."
       }' >&2
 }
 

@@ -1,0 +1,27 @@
+"""`local-memory activate`."""
+
+from typing import Annotated
+
+import typer
+
+from local_memory.cli import options
+from local_memory.cli.reply import Reply
+from local_memory.cli.writes import written
+from local_memory.workspace import Workspace
+
+GROUP = options.SETUP
+EXAMPLE = "local-memory activate"
+
+
+def command(
+    ws: Workspace,
+    shims: Annotated[
+        bool | None,
+        typer.Option(
+            "--shims/--no-shims", help="Run the installed program alone, never a branch's own hooks."
+        ),
+    ] = None,
+    dry_run: options.DryRun = False,
+) -> Reply:
+    """Turn on the merge driver and the git hooks in this clone. Other hooks keep running."""
+    return written(ws.activate(shims=shims, dry_run=dry_run), dry_run, "Activated this clone")

@@ -1,0 +1,40 @@
+"""`local-memory doctor`."""
+
+from typing import Annotated
+
+import typer
+
+from local_memory.cli import options, output
+from local_memory.cli.reply import Reply
+from local_memory.cli.writes import changes_data, show_changes
+from local_memory.workspace import Workspace
+
+GROUP = options.SETUP
+EXAMPLE = "local-memory doctor --fix"
+
+_COLOURS = {"ok": "green", "warning": "yellow", "error": "bold red"}
+
+
+def command(
+    ws: Workspace,
+    fix: Annotated[bool, typer.Option("--fix", help="Mend the wires that can be mended.")] = False,
+    dry_run: options.DryRun = False,
+) -> Reply:
+    """Try every wire between the store, git and your agents."""
+    result = ws.doctor(fix=fix, dry_run=dry_run)
+
+    def show() -> None:
+        if result.changes:
+            show_changes(result.changes, dry_run, "Mended")
+        width = max(len(check.name) for check in result.checks)
+        for check in result.checks:
+            status = (f"{check.status:<7}  ", _COLOURS[check.status])
+            output.say(status, (f"{check.name:<{width}}  ", "bold"), check.message)
+            for line in check.hint.splitlines():
+                output.say((" " * (width + 11) + line, "dim"))
+        if not fix and (fixable := sum(check.fixable for check in result.checks)):
+            output.say((f"`local-memory doctor --fix` mends {fixable} of these.", "bold"))
+
+    data = {"checks": [check._asdict() for check in result.checks]}
+    failed = any(check.status == "error" for check in result.checks)
+    return Reply(data | (changes_data(result.changes, dry_run) if fix else {}), show, int(failed))

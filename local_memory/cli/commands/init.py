@@ -1,0 +1,59 @@
+"""`local-memory init`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from local_memory.cli import options, output
+from local_memory.cli.reply import Reply
+from local_memory.cli.writes import written
+from local_memory.workspace import Workspace
+
+GROUP = options.SETUP
+EXAMPLE = "local-memory init\nlocal-memory init --indexes local --host claude --host codex"
+
+_INDEXES = {
+    "committed": "Indexes are committed, which serves teammates without the program; "
+    "with --indexes local, pull requests never conflict over a pointer.",
+    "local": "Indexes are local: git ignores them, and each activated clone makes its own.",
+}
+
+
+def command(
+    ws: Workspace,
+    indexes: Annotated[
+        Literal["committed", "local"] | None,
+        typer.Option("--indexes", help="Commit the team indexes (the default), or git-ignore them."),
+    ] = None,
+    hosts: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--host",
+            metavar="NAME",
+            help="claude (the default), codex, cursor, opencode, gemini or hermes. Repeat it.",
+        ),
+    ] = None,
+    no_hooks: Annotated[
+        bool, typer.Option("--no-hooks", help="Install no git hooks and no agent hooks.")
+    ] = False,
+    private: Annotated[
+        bool, typer.Option("--private", help="For you alone: `git status` stays clean.")
+    ] = False,
+    dry_run: options.DryRun = False,
+) -> Reply:
+    """Create the team store, and wire it to git and to your agent."""
+    names = [name.strip().lower() for given in hosts or ["claude"] for name in given.split(",")]
+    outcome = ws.init(indexes=indexes, hosts=names, hooks=not no_hooks, private=private, dry_run=dry_run)
+    reply = written(outcome, dry_run, "Set up memory", "Memory is set up already.")
+
+    def show() -> None:
+        reply.show()
+        if dry_run or not outcome.changes:
+            return
+        if private:
+            output.say("Git sees none of this. To share it with the team, run `local-memory init`.")
+        else:
+            output.say(_INDEXES[str(ws.config("indexes")[0].value)])
+            output.say("Commit these files. Each teammate then runs `local-memory activate` once.")
+
+    return reply._replace(show=show)

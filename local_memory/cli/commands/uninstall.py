@@ -1,0 +1,15 @@
+"""`local-memory uninstall`."""
+
+from local_memory.cli import options
+from local_memory.cli.reply import Reply
+from local_memory.cli.writes import written
+from local_memory.workspace import Workspace
+
+GROUP = options.SETUP
+EXAMPLE = "local-memory uninstall --dry-run"
+
+
+def command(ws: Workspace, dry_run: options.DryRun = False) -> Reply:
+    """Take our wiring out of this repo and clone. Every memory stays."""
+    headline = "Removed the wiring; every memory stays"
+    return written(ws.uninstall(dry_run=dry_run), dry_run, headline, "Nothing is wired here.")

@@ -1,0 +1,78 @@
+"""The entrance for git's hooks: `local-memory git-hook NAME [SINCE]`, which the scripts in githooks/ call."""
+
+import os
+import sys
+
+from local_memory.git import Repo
+from local_memory.store.places import Places
+from local_memory.text import inert
+
+BLOCKED = 10
+"""The one status that stops a commit. Python exits 1 on a crash, and an older release 2 on a new hook."""
+
+_SHOWN = 20
+
+
+def main(argv: list[str]) -> int:
+    """A fault exits 1, on which the scripts fall back to what they can do alone."""
+    hook, since = [*argv, "", ""][:2]
+    places = Places(os.getcwd())
+    if not places.top or places.settings.disabled:
+        return 0
+    if hook == "pre-commit":
+        return _pre_commit(places)
+    if hook in ("post-merge", "post-rewrite", "post-checkout"):
+        _after_update(places.top, since or "ORIG_HEAD", report=hook != "post-checkout")
+        return 0
+    return 2
+
+
+def _pre_commit(places: Places) -> int:
+    from local_memory.checks import formats, staged
+
+    problems = sorted(staged.run(places), key=lambda problem: problem.severity != "error")
+    lines = [formats.plain(problem) for problem in problems[:_SHOWN]]
+    if len(problems) > _SHOWN:
+        lines.append(f"local-memory: `local-memory lint --staged` lists {len(problems) - _SHOWN} more.")
+    blocked = bool(problems) and problems[0].severity == "error"
+    if blocked:
+        lines.append(
+            "local-memory: commit stopped. Mend the errors and stage the files again, or waive a false alarm "
+            f"by ending its line with <!-- local-memory: allow {problems[0].rule} -->"
+        )
+    _say(lines)
+    return BLOCKED if blocked else 0
+
+
+def _after_update(top: str, since: str, *, report: bool) -> None:
+    from local_memory import writing
+    from local_memory.checks.staged import changed_stores
+    from local_memory.git import staging
+    from local_memory.store.project import Project
+    from local_memory.wiring import local_indexes
+
+    repo = Repo(top)
+    commit = staging.commit_id(repo, since)
+    for root in changed_stores(repo, commit or since):
+        holder = root.removesuffix(".claude/memory/") if root.endswith(".claude/memory/") else ""
+        if not os.path.isdir(os.path.join(top, root)):
+            continue
+        project = Project(Places(os.path.join(top, holder)))
+        if (
+            project.settings.indexes == "local"
+            and not project.settings.readonly
+            and not local_indexes.tracked(project)
+        ):
+            writing.write(
+                project, "sync", lambda _, changes: changes.syncs.add("team"), undoable=False, wait=5
+            )
+        if report and commit:
+            from local_memory.merging.report import after_pull
+
+            _say(list(after_pull(project.afresh(), commit)))
+
+
+def _say(lines: list[str]) -> None:
+    """As UTF-8 whatever the locale: a name that cannot be printed must not hide an error."""
+    sys.stdout.buffer.write("".join(inert(line) + "\n" for line in lines).encode("utf-8", "replace"))
+    sys.stdout.flush()

@@ -1,0 +1,1 @@
+"""`doctor`: tries every wire, says which are broken and why, and mends what it can."""

@@ -1,0 +1,127 @@
+"""`init` and `activate`: everything that connects a repo and a clone to the store, in one write."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from local_memory import writing
+from local_memory.changes.plan import ChangeSet, relative
+from local_memory.changes.report import Change
+from local_memory.errors import LocalMemoryError, invalid
+from local_memory.folders import within
+from local_memory.git import Repo
+from local_memory.git import hooks as git_hooks
+from local_memory.store.places import TEAM_FOLDER
+from local_memory.store.project import Project
+from local_memory.wiring import imports, local_indexes, patterns, scripts, shared
+from local_memory.wiring.activation import Clone
+
+
+def init(
+    project: Project,
+    *,
+    hosts: Sequence[str],
+    indexes: str | None,
+    hooks: bool,
+    private: bool,
+    dry_run: bool,
+    label: str = "init",
+) -> list[Change]:
+    """`indexes` None keeps the repo's choice."""
+    if indexes not in (None, "committed", "local"):
+        raise invalid(f"Indexes are `committed` or `local`, not {indexes!r}.")
+    if private and indexes:
+        raise invalid("With --private nothing is committed, so --indexes has no meaning.", "Leave one out.")
+    if project.team.refusal:
+        raise project.team.refusal
+    local = not private and (indexes or _team_choice(project)) == "local"
+
+    def plan(project: Project, changes: ChangeSet) -> Clone | None:
+        places = project.places
+        imports.plan(places, changes, private=private)
+        if local:
+            local_indexes.plan_local(project, changes)
+        elif indexes:
+            local_indexes.plan_committed(project, changes)
+        if not places.top:
+            changes.syncs.add("team")
+            changes.note("This is not a git repository. After `git init`, run `local-memory init` again.")
+            return None
+        if private:
+            _plan_private(project, changes)
+        else:
+            changes.syncs.add("team")
+            patterns.plan_no_excludes(places, changes)
+            patterns.plan_attributes(places, changes)
+            if hooks:
+                scripts.plan(places, changes)
+        clone = Clone(places)
+        clone.plan(changes, shims=True if private else None, with_hooks=hooks)
+        shared.prune_emptied(places, changes)
+        return clone
+
+    tracked = local_indexes.tracked(project) if local else []
+    written = writing.write(project, label, plan, dry_run=dry_run)
+    if not written.value:
+        return written.changes
+    if tracked and not dry_run:
+        git_hooks.untrack(Repo(project.team.root), tracked)
+        project.note("The removal of the indexes from git is staged. Commit it with the rest.")
+    if not private and not dry_run:
+        _advise(project)
+    return [*written.changes, *written.value.settle(dry_run=dry_run)]
+
+
+def activate(project: Project, *, shims: bool | None, dry_run: bool, anywhere: bool = False) -> list[Change]:
+    places = project.places
+    if not places.top or (places.cwd != places.top and not anywhere):
+        where = f"the top level of the repository, {places.top}" if places.top else "a git repository"
+        project.note(f"Nothing was activated: run this in {where}.")
+        return []
+
+    def plan(project: Project, changes: ChangeSet) -> Clone:
+        clone = Clone(places)
+        clone.plan(changes, shims=shims)
+        shared.prune_emptied(places, changes)
+        return clone
+
+    written = writing.write(project, "activate", plan, dry_run=dry_run)
+    if any(within(change.path, Path(places.top, scripts.FOLDER)) for change in written.changes):
+        project.note(f"The hooks in {scripts.FOLDER} were not executable. Commit the mended ones.")
+    return [*written.changes, *written.value.settle(dry_run=dry_run)]
+
+
+def _team_choice(project: Project) -> str:
+    """One user's own setting must not change what the team commits."""
+    return project.settings.indexes if project.settings.sources["indexes"] == "team" else "committed"
+
+
+def _plan_private(project: Project, changes: ChangeSet) -> None:
+    """Hide from git what was planned so far, and the store unless the team already has one."""
+    places = project.places
+    top, repo = shared.top(places), Repo(shared.top(places))
+    steps = [
+        step for step in changes.steps() if within(step.path, top) and not within(step.path, top / ".git")
+    ]
+    if steps and (tracked := git_hooks.modes(repo, *(relative(step.path, top) for step in steps))):
+        message = f"--private would have to change {next(iter(tracked))}, which git tracks."
+        raise LocalMemoryError("refused", message, "Run `local-memory init` without it.")
+    hidden = [step.path for step in steps if step.before is None]
+    store = os.path.join(places.root, TEAM_FOLDER)
+    if git_hooks.modes(repo, relative(store, top)):
+        changes.note("The team store is committed already, so a team memory that you add will show in git.")
+    else:
+        changes.syncs.add("team")
+        hidden.append(store)
+    patterns.plan_excludes(places, changes, hidden)
+
+
+def _advise(project: Project) -> None:
+    places = project.places
+    if ignored := patterns.store_ignored(places):
+        project.note(" ".join(ignored))
+    repo = Repo(shared.top(places))
+    if scripts.present(places) and not git_hooks.keeps_modes(repo):
+        modes = git_hooks.modes(repo, scripts.FOLDER)
+        if any(modes.get(f"{scripts.FOLDER}/{hook}") != "100755" for hook in scripts.HOOKS):
+            project.note(f"Git sees no executable bits here. Run: git add --chmod=+x {scripts.FOLDER}")

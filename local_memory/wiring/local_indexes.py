@@ -1,0 +1,125 @@
+"""Switching between committed team indexes and git-ignored ones that each clone makes for itself."""
+
+from pathlib import Path
+
+from local_memory import config
+from local_memory.changes.plan import ChangeSet
+from local_memory.errors import LocalMemoryError
+from local_memory.git import Repo, hooks
+from local_memory.indexes.mending import is_conflicted
+from local_memory.indexes.sync import skeleton
+from local_memory.indexes.wording import Wording, own_words, says
+from local_memory.shipped import shipped
+from local_memory.store import edits, layout, links, names, pointers
+from local_memory.store.pointers import Line
+from local_memory.store.project import Project
+from local_memory.store.store import Store
+from local_memory.text import decode, encode
+from local_memory.wiring import blocks, shared
+from local_memory.wiring.patterns import TEAM_INDEXES
+
+
+def plan_local(project: Project, changes: ChangeSet) -> None:
+    store = project.team
+    ignore = store.path(".gitignore")
+    before = changes.read(ignore)
+    if blocks.get(before, "hash", str(ignore)) is None or tracked(project):
+        _rescue(project, changes)
+    data = shipped("templates/store/gitignore").read_bytes() if before is None else before
+    changes.write(
+        ignore, blocks.put(data, "\n".join(f"/{name}" for name in TEAM_INDEXES), "hash", str(ignore))
+    )
+    _plan_setting(project, changes, "local")
+
+
+def plan_committed(project: Project, changes: ChangeSet) -> None:
+    shared.remove_block(changes, project.team.path(".gitignore"), "hash")
+    _plan_setting(project, changes, None)
+
+
+def tracked(project: Project) -> list[str]:
+    """The team indexes that git tracks. No ignore rule applies to those."""
+    store = project.team
+    return list(hooks.modes(Repo(store.root), *TEAM_INDEXES)) if project.places.top and store.exists else []
+
+
+def _plan_setting(project: Project, changes: ChangeSet, value: str | None) -> None:
+    import tomlkit
+
+    path = Path(project.places.root, config.TEAM_FILE)
+    table = {config.canonical(key): (key, now) for key, now in config.read_table(str(path)).items()}
+    key, now = table.get("indexes", ("indexes", None))
+    if (now == "local") == (value == "local"):
+        return
+    text, style = decode(changes.read(path) or b"")
+    document = tomlkit.parse(text)
+    if value is None:
+        del document[key]
+    elif now is None:  # first in the file, from where it comes out again without a trace
+        document = tomlkit.parse(f'indexes = "{value}"\n{text}')
+    else:
+        document[key] = value
+    if text := document.as_string():
+        changes.write(path, encode(text, style))
+    else:
+        changes.remove(path)
+
+
+def _rescue(project: Project, changes: ChangeSet) -> None:
+    """Git overwrites an ignored file without a word, so what only the indexes say moves into topics."""
+    store = project.team
+    summaries: dict[str, list[str]] = {}
+    for name in (*layout.TEAM_HOT_CACHES, layout.INDEX):
+        lines = store.lines(name)
+        if is_conflicted(lines):
+            raise LocalMemoryError(
+                "conflict", f"{name} holds conflict markers.", "Run `local-memory merge` first."
+            )
+        for line in lines:
+            if line.plain and line.summary and (rel := store.target(line)):
+                summaries.setdefault(rel, []).append(line.summary)
+        if prose := _prose(store, name, lines):
+            _plan_notes(store, changes, name, prose)
+        changes.write(store.path(name), skeleton("team", name), role="index")
+    wording = Wording(project, store, changes, {})
+    for rel, found in summaries.items():
+        entry = store.entries[rel]
+        written = [
+            pointers.plain_text(summary)
+            for summary in dict.fromkeys(found)
+            if not says(summary, own_words(entry))
+            and not (entry.described and wording.was_description(entry, summary, ever=True))
+        ]
+        if written:
+            fields = {} if entry.described else {"description": written.pop(0)}
+            body = "\n\n".join([store.topic(entry).body.rstrip("\n"), *written]).lstrip("\n") + "\n"
+            data = changes.read(store.path(rel)) or b""
+            changes.write(store.path(rel), edits.edit(data, fields, body if written else None, label=rel))
+
+
+def _prose(store: Store, name: str, lines: list[Line]) -> str:
+    """What a person wrote in one index. A pointer under their own heading stays there as a link."""
+    ours = set(decode(skeleton("team", name))[0].split("\n")) - {""}
+    kept, theirs, worth = [], False, False
+    for line in lines:
+        if line.kind == "heading":
+            theirs = line.text not in ours and not line.text.startswith("# ") and not line.text.endswith("/")
+        if line.plain and store.target(line):
+            kept += [pointers.with_summary(line, "").text.rstrip(" —–:-")] if theirs else []
+        elif line.kind != "overflow" and line.text not in ours:
+            kept.append(line.text)
+            worth = worth or theirs or line.kind not in ("blank", "heading")
+    return "\n".join(kept).strip("\n") if worth else ""
+
+
+def _plan_notes(store: Store, changes: ChangeSet, index: str, prose: str) -> None:
+    kind = "reference" if index == "reference.md" else "project"
+    name = names.numbered(f"from-{layout.stem(index).lower()}", lambda name: bool(store.matching(name)))
+    rel = f"{kind}/{name}.md"
+    body = links.retarget(
+        prose, lambda link: None if link.wiki else links.between(rel, links.resolve(index, link.target))
+    )
+    fields = {"name": name, "description": f"Notes that were kept in {index}", "type": kind}
+    dates = {"created": edits.today(), "last-updated": edits.today()}
+    changes.write(store.path(rel), edits.compose(fields | dates, body))
+    changes.note(f"The text of {index} is now the memory {name}.")

@@ -1,0 +1,53 @@
+"""`uninstall`: takes exactly our wiring out, and leaves every memory."""
+
+import os
+
+from local_memory import writing
+from local_memory.changes.plan import ChangeSet
+from local_memory.changes.report import Change
+from local_memory.indexes.sync import skeleton
+from local_memory.shipped import shipped
+from local_memory.store.places import TEAM_FOLDER
+from local_memory.store.project import Project
+from local_memory.wiring import imports, local_indexes, patterns, scripts, shared
+from local_memory.wiring.activation import Clone
+
+
+def uninstall(project: Project, *, dry_run: bool) -> list[Change]:
+    written = writing.write(project, "uninstall", _plan, dry_run=dry_run, sync=False)
+    return [*written.changes, *(written.value.settle(dry_run=dry_run) if written.value else [])]
+
+
+def _plan(project: Project, changes: ChangeSet) -> Clone | None:
+    places = project.places
+    imports.plan_removal(places, changes)
+    scripts.plan_removal(places, changes)
+    patterns.plan_removal(places, changes)
+    kept = project.team.exists and _plan_store(project, changes)
+    if patterns.is_private(places, changes):
+        patterns.plan_no_excludes(places, changes)
+        if kept and not local_indexes.tracked(project):
+            patterns.plan_excludes(places, changes, [os.path.join(places.root, TEAM_FOLDER)])
+            changes.note("The private memories stay hidden from git, by a line in .git/info/exclude.")
+    clone = Clone(places) if places.top else None
+    if clone:
+        clone.plan_removal(changes)
+    shared.prune_emptied(places, changes)
+    return clone
+
+
+def _plan_store(project: Project, changes: ChangeSet) -> bool:
+    """Whether the store stays. One that holds only what `init` put there goes with the wiring."""
+    store = project.team
+    local_indexes.plan_committed(project, changes)
+    blank = {name: skeleton("team", name) for name in patterns.TEAM_INDEXES}
+    blank[".gitignore"] = shipped("templates/store/gitignore").read_bytes()
+    names = [path.name for path in store.root.iterdir() if path.name != ".lock"]
+    if any(name not in blank or changes.read(store.path(name)) != blank[name] for name in names):
+        if project.settings.sources["indexes"] == "team" and project.settings.indexes == "local":
+            changes.note("Nothing will rebuild the indexes now, so git no longer ignores them: commit them.")
+        return True
+    if str(store.root) == os.path.join(project.places.root, TEAM_FOLDER):  # else somebody linked it there
+        for name in names:
+            changes.remove(store.path(name))
+    return False
