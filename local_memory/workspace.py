@@ -1,5 +1,6 @@
 """The public Python API."""
 
+from local_memory.api.checking import Checking
 from local_memory.api.finding import Finding
 from local_memory.api.housekeeping import Housekeeping
 from local_memory.api.lineage import Lineage
@@ -7,7 +8,7 @@ from local_memory.api.memories import Memories
 from local_memory.api.upkeep import Upkeep
 
 
-class Workspace(Memories, Housekeeping, Upkeep, Finding, Lineage):
+class Workspace(Memories, Housekeeping, Upkeep, Finding, Lineage, Checking):
     """The memory of the project at `path`, with the verbs of the command line.
 
     Expected failures raise `LocalMemoryError`.
