@@ -28,7 +28,7 @@ def land(steps: Sequence[Step]) -> None:
             done.append(step)
             _swap(step.path, step.after)
     except BaseException:
-        discard_drafts(steps)
+        discard_drafts(step.path for step in steps)
         for step in reversed(done):
             if same(image_at(step.path), step.after):
                 put(step.path, step.before)
@@ -47,9 +47,9 @@ def put(path: str, image: Image | None, *, private: bool = False) -> None:
         _unlink(_draft(path))
 
 
-def discard_drafts(steps: Iterable[Step]) -> None:
-    for step in steps:
-        _unlink(_draft(step.path))
+def discard_drafts(paths: Iterable[str]) -> None:
+    for path in paths:
+        _unlink(_draft(path))
 
 
 def missing_folders(paths: Iterable[str]) -> list[str]:

@@ -76,7 +76,7 @@ class Ledger:
                     stack.enter_context(locks.locked(root, self._wait))
                 finished += self._finish(pending, found)
         for root in stores:
-            if os.path.lexists(os.path.join(root, PENDING)):
+            if any(os.path.lexists(os.path.join(root, name)) for name in (PENDING, locks.NAME)):
                 with suppress(OSError), locks.locked(root, self._wait):
                     finished += self.recover_store(root)
         return finished
@@ -87,6 +87,7 @@ class Ledger:
         A repo could bring such a record along, so it is believed only about Markdown in that very store.
         """
         pending = os.path.join(root, PENDING)
+        disk.discard_drafts([pending])
         if not os.path.lexists(pending):
             return []
         found = record.load(pending, _STORE_RECORD_LIMIT)
@@ -97,7 +98,7 @@ class Ledger:
 
     def _finish(self, pending: str, found: Record | None) -> list[str]:
         """Forwards, since what has landed may have been seen. A file changed since then is left as it is."""
-        disk.discard_drafts(found.steps if found else ())
+        disk.discard_drafts(step.path for step in (found.steps if found else ()))
         if not found or not _begun(found.steps):
             os.unlink(pending)
             return []

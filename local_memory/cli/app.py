@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from local_memory import __version__
-from local_memory.cli import failures, options, output
+from local_memory.cli import failures, help, options, output
 from local_memory.cli.reply import Reply
 
 _ABOUT = "Long-term memory for coding agents, in plain Markdown and git."
@@ -32,6 +32,7 @@ def build(names: list[str], session: output.Session) -> typer.Typer:
     app = typer.Typer(
         name="local-memory",
         help=_ABOUT,
+        cls=help.Grouped,
         add_completion=len(names) > 1,
         pretty_exceptions_enable=False,
         rich_markup_mode="markdown" if sys.stdout.isatty() else None,
@@ -56,7 +57,7 @@ def build(names: list[str], session: output.Session) -> typer.Typer:
     ):
         module = modules[name]
         epilog = "\n\n".join(f"Example: `{line}`" for line in module.EXAMPLE.split("\n"))
-        app.command(name, rich_help_panel=module.GROUP, epilog=epilog)(_wrapped(module.command, session))
+        app.command(name, cls=help.Plain, rich_help_panel=module.GROUP, epilog=epilog)(_wrapped(module.command, session))
     return app
 
 

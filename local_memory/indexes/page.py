@@ -1,6 +1,7 @@
 """An index file being edited: pointers come and go, and every other line keeps its bytes and place."""
 
 from collections.abc import Callable, Iterator
+from itertools import groupby
 
 from local_memory.store import layout, pointers
 from local_memory.store.names import fold
@@ -35,6 +36,17 @@ def without(lines: list[Line], numbers: set[int]) -> list[Line]:
     if len(lines) - 1 in numbers and kept and kept[-1].kind == "blank":
         kept.pop()
     return kept
+
+
+def resorted(lines: list[Line], renamed: set[str]) -> list[Line]:
+    """`lines` with the pointers to `renamed` back in order, wherever their neighbours are in order."""
+    result: list[Line] = []
+    for plain, group in groupby(lines, key=lambda line: line.plain):
+        run = list(group)
+        others = [line for line in run if line.target not in renamed]
+        in_order = plain and len(others) < len(run) and others == sorted(others, key=order)
+        result += sorted(run, key=order) if in_order else run
+    return result
 
 
 def with_pointers(lines: list[Line], new: list[Line]) -> list[Line]:

@@ -43,6 +43,7 @@ class _Sync:
         self.store = store.after(planned)
         moves = {new: old for old, new in changes.moves.items() if within(old, store.root)}
         came_from = {self._rel(new): self._rel(old) for new, old in moves.items() if within(new, store.root)}
+        self.moved = set(came_from)
         self.wording = Wording(project, store, changes, came_from)
         self.mender = Mender(
             self.store, changes, self.wording, {rel for rel in planned if planned[rel] is None}
@@ -85,7 +86,8 @@ class _Sync:
             return
         if data is not None:
             self.read[name] = [line.text for line in lines]
-        self.pages[name] = self.mender.mend(name, lines)
+        lines = self.mender.mend(name, lines)
+        self.pages[name] = page.resorted(lines, self.moved) if self.moved else lines
 
     def run(self) -> bool:
         """One pass. Returns whether a summary was carried, which calls for another."""
@@ -154,7 +156,8 @@ class _Sync:
                 summary = combined(line.summary if self._unique(line) else "", carried.pop(rel))
                 index[number] = line = pointers.with_summary(line, summary)
             if rel in self.active:
-                stray = heading == "Archived"
+                elsewhere = rel in self.moved and heading.endswith("/") and not rel.startswith(heading)
+                stray = elsewhere or heading == "Archived"
             else:
                 stray = not page.is_archive(heading) and (heading in mixed or heading.endswith("/"))
             if stray and line.plain:

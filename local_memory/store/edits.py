@@ -144,10 +144,12 @@ def _as_block_list(text: str, field: str, item: Item, wanted: list[Any], style: 
             except (ValueError, AttributeError):
                 return None
             if not all(name in wanted for name in names):
+                remark = known.cut_comment(line)[1].strip()
+                kept += [bullet.rstrip("- ") + remark] if remark else []
                 continue
             present += names
         kept.append(line)
-    if not bullet:
+    if not bullet or present != wanted[: len(present)]:
         return None
     kept += [bullet + _spell(value, style) for value in wanted if value not in present]
     return text[: item.value_start] + "\n".join([head, *kept, ""]) + text[item.end :]

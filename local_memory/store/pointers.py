@@ -9,7 +9,7 @@ from local_memory.text import inert, one_line
 
 OVERFLOW = "More memories: see [INDEX.md](./INDEX.md), or run `local-memory search WORDS`."
 
-_OURS = re.compile(r"- \[([^\[\]\\]*+)\]\(\./([\w/-]++\.md)\) — (\S.*)")
+_OURS = re.compile(r"- \[([^\[\]\\]*+)\]\(\./([\w-]++/[\w/-]++\.md)\) — (\S.*)")
 _POINTER = re.compile(
     r"([ \t]*+)(?:[-*+]|\d+[.)])[ \t]++(\*\*|)"
     r"(?:\[((?:[^\]\\]|\\.)*+)\]\(<?((?:[^()#>]|\([^()]*+\))+?\.[mM][dD])(#[^)>]*+)?>?(?: \"[^\"]*+\")?\)"

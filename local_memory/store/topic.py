@@ -1,6 +1,7 @@
 """Reading a topic file leniently: what can be understood is, and the rest is a flaw with its line."""
 
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from local_memory.errors import LocalMemoryError
@@ -9,6 +10,7 @@ from local_memory.store.frontmatter import Block, Item
 from local_memory.text import one_line
 
 _NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.S | re.M)
+_LINK = re.compile(r"\[([^\[\]\n]*+)\]\([^()\n]*+\)|\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]")
 
 
 class Flaw(NamedTuple):
@@ -44,6 +46,11 @@ def parse(text: str) -> Topic:
         rank = (value not in (None, []), latest, not nested, item.key.lower() == field)
         if field and rank >= ranks.get(field, ()):
             found[field], items[field], ranks[field] = value, item, rank
+    if isinstance(inline := found.get("metadata"), dict):  # `metadata: {type: x}`, on one line
+        for key, value in inline.items():
+            if (field := fields.field_of(key)) in fields.KINDS and found.get(field) is None:
+                with suppress(ValueError):
+                    found[field] = fields.convert(field, value)
     body = text[body_start:].lstrip("\n")
     line = text.count("\n", 0, len(text) - len(body)) + 1
     return Topic(
@@ -63,9 +70,9 @@ def too_large(rel: str, error: LocalMemoryError) -> LocalMemoryError:
 def title(body: str) -> str:
     """The heading that a body opens with, else its first sentence."""
     paragraph: list[str] = []
-    for line in _NOT_PROSE.sub("", body[:8000]).split("\n"):
+    for line in _LINK.sub(r"\1\2", _NOT_PROSE.sub("", body[:8000])).split("\n"):
         line = line.strip()
-        if re.search(r"\w", line) and not line.startswith(("|", "<<<<<<<", "![", "[![")):
+        if re.search(r"\w", line) and not line.startswith(("|", "<<<<<<<", "!")):
             heading = re.match(r"#{1,6}\s+(.*)", line)
             if heading and not paragraph:
                 return one_line(re.sub(r"\s#+$", "", heading[1]).replace("**", ""))[: layout.MAX_SUMMARY]
@@ -114,6 +121,9 @@ def _check_limits(source: str) -> None:
     openers = sum(map(source.count, ("[", "{", "- ", "? ", "\n ")))
     if openers < layout.MAX_DEPTH and not ("&" in source and "*" in source):
         return
+    too_deep = LocalMemoryError("limit", "its frontmatter is nested more than 20 deep")
+    if re.search(r"(?:[\[{]\s*+){21}", source):  # which the parser gives up on before it reports any depth
+        raise too_deep
     import yaml
 
     anchors: set[str | None] = set()
@@ -131,6 +141,6 @@ def _check_limits(source: str) -> None:
                     event, yaml.CollectionEndEvent
                 )
                 if depth > layout.MAX_DEPTH:
-                    raise LocalMemoryError("limit", "its frontmatter is nested more than 20 deep")
+                    raise too_deep
         except (yaml.YAMLError, UnicodeError):
             continue

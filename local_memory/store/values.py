@@ -4,9 +4,10 @@ import re
 from datetime import date
 from urllib.parse import unquote
 
+# How each month's name starts in English, German, French, Spanish, Italian, Portuguese and Dutch.
 _MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
+    *("jan|jän|ene|gen", "f[eé][bv]", "m[aä]r|maa|mrt|mrz", "a[pbv]r", "ma[yig]|mei", "jun|juin|giu"),
+    *("jul|juil|lug", "aug|ao[uû]|ago", "se[pt]", "o[ckut]t", "nov", "d[eéi][cz]"),
 )
 _TIME = r"(?:[Tt_ ,]+(?:at )?\d{1,2}[:.]\d\d.*|[Tt]\d{4,6}.*| ?Z|[ ,]+\d{1,2} ?[AaPp][Mm].*)?"
 _YEAR_FIRST = rf"(\d{{4}})(?:[-/. 年년] ?(\d\d?)[-/. 月월] ?(\d\d?)[日일.]?|(\d\d)(\d\d)){_TIME}"
@@ -35,8 +36,8 @@ def to_date(text: str) -> str:
 
 def _worded(text: str) -> tuple[int, int, int]:
     rest = re.sub(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:[A-Z]{3})?[+-]\d\d:?\d\d)?", " ", text)
-    words = re.findall("[a-z]{3,}", rest.lower())
-    months = [n for word in words for n, name in enumerate(_MONTHS, 1) if name.startswith(word)]
+    words = re.findall(r"[^\W\d]{3,}", rest.lower())
+    months = [n for word in words for n, start in enumerate(_MONTHS, 1) if re.match(start, word)]
     numbers = sorted(re.findall("[0-9]+", rest), key=len)
     if len(months) != 1 or [len(number) for number in numbers] not in ([1, 4], [2, 4]):
         raise ValueError(f"{text!r} is not a date; write it as YYYY-MM-DD")

@@ -8,10 +8,10 @@ from typing import TypeVar
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import invalid
 from local_memory.folders import within
-from local_memory.store import fields, layout, names, private, values
+from local_memory.store import edits, fields, layout, names, private, topic, values
 from local_memory.store.project import Project
 from local_memory.store.store import Store
-from local_memory.text import decode, one_line
+from local_memory.text import decode, encode, one_line
 
 T = TypeVar("T")
 Words = str | Iterable[str]
@@ -40,6 +40,19 @@ class Given:
             self._changes.note("The <private> text was left out of the team store.")
             return private.strip(text)
         return text
+
+    def file(self, text: str) -> str:
+        """The same for a whole topic file, in which a private tag left open ends with its field."""
+        if self._store.scope == "team" and private.find(text):
+            written = topic.parse(text).fields
+            kept = {key: self._cleaned(value) for key, value in written.items() if private.find(str(value))}
+            text = decode(edits.edit(encode(text), kept))[0]
+        return self.text(text)
+
+    def _cleaned(self, value: object) -> object:
+        if isinstance(value, list):
+            return [item for item in map(self._cleaned, value) if item]
+        return (one_line(self.text(value)) or None) if isinstance(value, str) else None
 
     def description(self, text: str) -> str:
         description = one_line(self.text(text))

@@ -16,6 +16,7 @@ from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.text import decode, encode
 from local_memory.topics import planned
+from local_memory.topics.given import Given
 
 _CHAIN_FIELDS = ("supersedes", "superseded-by", "distinct-from")
 
@@ -96,12 +97,10 @@ class _Move:
         """Its own links start from another folder now, and private text stays out of the team store."""
         path = self.store.path(self.rel)
         text, style = decode(self.changes.read(path) or b"")
-        after = text
         if self.source is self.store:
             after = links.retarget(text, self._rebased)
-        elif self.store.scope == "team" and private.find(text):
-            after = private.strip(text)
-            self.changes.note("The <private> text was left out of the team store.")
+        else:
+            after = Given(self.project, self.changes, self.store).file(text)
         if after != text:
             self.changes.write(path, encode(after, style))
         named = planned.topic_of(self.project, self.changes, self.entry).fields.get("name", "")

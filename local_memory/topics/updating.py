@@ -97,10 +97,10 @@ def rewrite(project: Project, changes: ChangeSet, entry: Entry, was: bytes, text
     old, style = decode(was)
     if text == old:
         return entry
-    text = Given(project, changes, store).text(text)
     if not text.strip():
         raise LocalMemoryError("refused", "The edit left the file empty.", "To remove it, use `forget`.")
     try:
+        text = Given(project, changes, store).file(text)
         parsed = topic.parse(text)
     except LocalMemoryError as error:
         raise topic.too_large(entry.rel, error) from None

@@ -1,0 +1,24 @@
+"""How `--help` looks. Typer groups commands only when it draws with rich; piped help is grouped here."""
+
+from itertools import groupby
+from typing import Any
+
+from typer.core import TyperCommand, TyperGroup
+
+
+class Grouped(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        shown = [(name, command) for name, command in self.commands.items() if not command.hidden]
+        for group, members in groupby(shown, key=lambda pair: getattr(pair[1], "rich_help_panel", "")):
+            with formatter.section(group):
+                formatter.write_dl([(f"{name:<9}", command.get_short_help_str(100)) for name, command in members])
+
+
+class Plain(TyperCommand):
+    """Names an option's value after the option, not after its Python type."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        for parameter in self.params:
+            if parameter.param_type_name == "option" and not getattr(parameter, "is_flag", False):
+                parameter.metavar = parameter.metavar or parameter.opts[0].lstrip("-").upper()
+        super().format_help(ctx, formatter)

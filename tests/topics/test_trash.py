@@ -1,0 +1,50 @@
+import zlib
+
+import pytest
+
+from local_memory import LocalMemoryError
+
+
+def test_forget_and_restore_give_back_the_file_and_its_summary(ws, put, team):
+    path = put("project/a.md", "Café.\r\n".encode("cp1252"))
+    put("project.md", "- [a](./project/a.md) — my words\n")
+    put("MEMORY.md", "# Theirs\n- [a](project/a.md)\n")
+    ws.forget("a")
+    assert ws.list() == [] and (team / "MEMORY.md").read_text() == "# Theirs\n"
+    assert ws.restore("A").memory.description == "my words"
+    assert path.read_bytes() == "Café.\r\n".encode("cp1252")
+    with pytest.raises(LocalMemoryError, match="nothing to restore"):
+        ws.restore("a")
+
+
+def test_restore_never_overwrites(ws):
+    ws.add("First", name="a")
+    ws.forget("a")
+    ws.add("Second", name="a")
+    with pytest.raises(LocalMemoryError, match="exists again"):
+        ws.restore("a")
+
+
+def test_restore_from_the_archive_ends_the_supersession(ws):
+    ws.add("Old", name="old", expires="2020-01-01")
+    ws.add("New", name="new", supersedes="old")
+    memory = ws.restore("old").memory
+    assert (memory.id, memory.status, memory.hot) == ("team/project/old", "active", True)
+    assert ws.show("new").supersedes == []
+
+
+@pytest.mark.parametrize("trashed", [False, True])
+def test_purge_leaves_the_text_nowhere_but_in_git(ws, repo, home, notes, commit, snapshot, trashed):
+    ws.add("Other", name="other")
+    ws.add("The xyzzyplugh fact", name="first", body="xyzzyplugh")
+    ws.rename("first", "a")
+    commit()
+    ws.search("fact")
+    if trashed:
+        ws.forget("a")
+    ws.forget("a", purge=True)
+    assert "Git history still has project/a.md" in notes[-1]
+    for name, data in (snapshot(home) | snapshot(repo)).items():
+        assert b"xyzzyplugh" not in (zlib.decompress(data) if name.endswith(".undo") else data), name
+    with pytest.raises(LocalMemoryError, match="No memory"):
+        ws.restore("a")

@@ -1,0 +1,79 @@
+import shutil
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from local_memory import LocalMemoryError
+
+NAME = st.sampled_from(["a", "b", "c"])
+WRITES = st.one_of(
+    st.builds(lambda n, t: ("add", (f"About {n}",), {"name": n, "type": t}), NAME, st.sampled_from(["project", "user"])),
+    st.builds(lambda n: ("update", (n,), {"description": "Other", "append": "See [[a]]."}), NAME),
+    st.builds(lambda n, m: ("update", (n,), {"supersedes": m}), NAME, NAME),
+    st.builds(lambda n, m: ("rename", (n, m), {}), NAME, NAME),
+    st.builds(lambda verb, n: (verb, (n,), {}), st.sampled_from(["forget", "restore", "share"]), NAME),
+    st.just(("sync", (), {})),
+)
+
+
+@settings(max_examples=30)
+@given(st.lists(WRITES, min_size=2, max_size=7))
+def test_undo_restores_every_byte_and_a_dry_run_changes_none(ws, put, repo, home, snapshot, writes):
+    for folder in (repo / ".claude", home / ".claude", home / "state"):
+        shutil.rmtree(folder, ignore_errors=True)
+    put("a.md", "Café [b](b.md)\r\n".encode("cp1252"))
+    put("b.md", "---\ndescription: B: b\n---\n".encode("utf-16"))
+    put("project.md", "# Mine\n- [a](a.md) — my words")
+    states = []
+    for verb, args, options in writes:
+        before = snapshot(repo) | snapshot(home / ".claude")
+        try:
+            preview = getattr(ws, verb)(*args, **options, dry_run=True).changes
+            assert snapshot(repo) | snapshot(home / ".claude") == before
+            done = getattr(ws, verb)(*args, **options).changes
+        except LocalMemoryError:
+            assert snapshot(repo) | snapshot(home / ".claude") == before
+            continue
+        assert [change.diff for change in done] == [change.diff for change in preview]
+        written = {change.path for change in done if change.path.endswith("INDEX.md")}
+        assert not written & {change.path for change in ws.sync(dry_run=True).changes}
+        states += [before] * bool(done)
+    for before in reversed(states):
+        ws.undo()
+        assert snapshot(repo) | snapshot(home / ".claude") == before
+
+
+def test_undoing_the_first_write_leaves_no_trace(ws, repo):
+    ws.add("A fact")
+    ws.undo()
+    assert [path.name for path in repo.iterdir()] == [".git"]
+    with pytest.raises(LocalMemoryError, match="nothing to undo"):
+        ws.undo()
+
+
+def test_undo_is_refused_once_its_topic_has_changed(ws, put):
+    ws.add("A fact", name="a")
+    path = put("project/a.md", "Edited by hand.")
+    with pytest.raises(LocalMemoryError, match="has changed since"):
+        ws.undo()
+    assert path.read_text() == "Edited by hand."
+
+
+def test_an_index_that_changed_since_is_synced_not_reverted(ws, put, team):
+    ws.add("A fact", name="a")
+    put("project.md", "- [a](./project/a.md) — my words\n")
+    ws.forget("a")
+    put("project.md", "Later prose.\n")
+    ws.undo()
+    assert (team / "project.md").read_text() == "Later prose.\n\n- [a](./project/a.md) — my words\n"
+
+
+def test_a_damaged_record_is_reported_once_and_blocks_nothing(ws, home):
+    ws.add("One")
+    ws.add("Two")
+    max(home.rglob("*.undo")).write_bytes(b"junk")
+    with pytest.raises(LocalMemoryError, match="damaged"):
+        ws.undo()
+    ws.undo()
+    assert [memory.name for memory in ws.list()] == ["two"]

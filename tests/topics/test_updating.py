@@ -1,0 +1,132 @@
+import pytest
+
+from local_memory import LocalMemoryError
+from local_memory.store.edits import today
+
+KEY = "AKIA" + "Q3ZT7B4NW2XKD6RV"
+
+
+def test_an_update_touches_its_field_and_the_date_alone(ws, put):
+    text = "---\r\n# note\r\ndescription: Fix: it\r\nupdated: 2020-01-01\r\ntags: [a, b]\r\nown: 1\r\n---\r\nBody"
+    path = put("a.md", text)
+    path.chmod(0o640)
+    ws.update("a", tags="c", untag="A")
+    assert path.read_bytes().decode() == text.replace("[a, b]", "[b, c]").replace("2020-01-01", today())
+    assert path.stat().st_mode & 0o777 == 0o640
+
+
+def test_an_update_that_changes_nothing_writes_nothing(ws, put):
+    put("a.md", "---\ntags: [a]\nupdated: 2020-01-01\n---\n")
+    ws.sync()
+    assert ws.update("a", tags="a").changes == []
+
+
+def test_a_linked_file_stays_a_link(ws, put, team):
+    real = put(".shared/a.md", "Text.\n")
+    (team / "a.md").symlink_to(".shared/a.md")
+    ws.update("a", append="More.")
+    ws.add("New", supersedes="a")
+    assert (team / "archive/a.md").is_symlink() and (team / "archive/a.md").resolve() == real
+    assert real.read_text().endswith("Text.\n\nMore.\n")
+
+
+def test_an_unreadable_file_is_listed_but_not_edited(ws, put):
+    path = put("auth.md", "---\ndescription: Tokens\ntags: [a, b\n---\nBody\n")
+    before = path.read_bytes()
+    assert ws.list()[0].description == "Tokens"
+    with pytest.raises(LocalMemoryError, match="line 3"):
+        ws.update("auth", tags="x")
+    assert path.read_bytes() == before
+
+
+def test_a_new_description_or_type_reaches_the_pointers(ws, team):
+    ws.add("Old words", name="a")
+    assert ws.update("a", description="New words", type="reference").memory.id == "team/reference/a"
+    assert "a.md" not in (team / "project.md").read_text()
+    for name in ("reference.md", "INDEX.md"):
+        assert "- [a](./reference/a.md) — New words\n" in (team / name).read_text()
+
+
+def test_a_secret_that_was_there_blocks_nothing_but_a_new_one_does(ws, put):
+    put("a.md", f"Key {KEY}\n")
+    assert ws.update("a", tags="x").memory.tags == ["x"]
+    with pytest.raises(LocalMemoryError, match="secret"):
+        ws.update("a", append=KEY[:-1] + "B")
+
+
+def test_a_rename_is_followed_by_links_pointers_and_chains(ws, put, team):
+    ws.add("Oldest", name="first")
+    ws.add("Current", name="db", supersedes="first")
+    links = "[db](../project/db.md#why) [[db|the db]] [[DB]]\n\n[ref]: ../project/db.md\n"
+    code = "`[[db]]`\n```\n[x](../project/db.md)\n```\n[[db-other]]\n"
+    holder = put("reference/b.md", links + code)
+    put("MEMORY.md", "See [it](project/db.md).\n")
+    put("project.md", "- [db](./project/db.md) — my words\n")
+    ws.rename("db", "Postgres")
+    assert holder.read_text() == (
+        "[postgres](../project/postgres.md#why) [[postgres|the db]] [[postgres]]\n\n[ref]: ../project/postgres.md\n" + code
+    )
+    assert (team / "MEMORY.md").read_text() == "See [it](project/postgres.md).\n"
+    assert "- [postgres](./project/postgres.md) — my words\n" in (team / "project.md").read_text()
+    assert "name: postgres\n" in (team / "project/postgres.md").read_text()
+    assert ws.show("first").superseded_by == ["postgres"]
+
+
+def test_a_renamed_pointer_keeps_a_sorted_index_sorted(ws, team):
+    for name in "abc":
+        ws.add(f"About {name}", name=name)
+    ws.rename("a", "z")
+    for name in ("project.md", "INDEX.md"):
+        assert [row[3] for row in (team / name).read_text().split("\n") if row.startswith("- [")] == ["b", "c", "z"]
+
+
+def test_a_rename_refuses_a_taken_or_reserved_name(ws, put):
+    put("a.md", "A.")
+    put("project/b.md", "B.")
+    for name, cause in (("B", "taken"), ("index", "index file"), ("aux", "Windows")):
+        with pytest.raises(LocalMemoryError, match=cause):
+            ws.rename("a", name)
+
+
+def test_an_archived_files_own_links_still_lead_somewhere(ws, put, repo):
+    (repo / "code.py").write_text("")
+    put("project/b.md", "B.")
+    put("project/a.md", "[b](./b.md) [code](../../../code.py) [url](https://example.com/x.md)\n")
+    ws.add("New", supersedes="a")
+    assert ws.show("a").body == "[b](../b.md) [code](../../../../code.py) [url](https://example.com/x.md)\n"
+
+
+def test_share(ws, put, personal, team, snapshot):
+    ws.add("Small commits <private>hush</private>", name="small", type="feedback", body="Why. <private>hush</private>")
+    other = put(personal / "feedback/other.md", "See [that](./small.md).\n")
+    memory = ws.share("small").memory
+    assert (memory.id, memory.type, memory.hot) == ("team/project/small", "project", True)
+    assert "hush" not in str(snapshot(team))
+    assert "small.md" not in (personal / "MEMORY.md").read_text()
+    assert other.read_text() == "See [[small|that]].\n"
+
+
+@pytest.mark.parametrize("description", ["Mine <private>hush", "Mine: <private>hush</private> x"])
+def test_share_keeps_the_file_whole_around_a_private_description(ws, description):
+    ws.add(description, name="a", type="user", body="The body.")
+    memory = ws.share("a").memory
+    assert memory.body == "The body.\n" and "hush" not in memory.description
+
+
+def test_share_refuses_a_secret(ws, team):
+    ws.add("Mine", type="user", body=KEY)
+    with pytest.raises(LocalMemoryError, match="secret"):
+        ws.share("mine")
+    assert ws.show("mine").scope == "personal" and not team.exists()
+
+
+def test_an_edit_never_overwrites_another(ws, put):
+    path = put("a.md", "One.\n")
+
+    def editor(text):
+        path.write_text("Theirs.\n")
+        return "Mine.\n"
+
+    with pytest.raises(LocalMemoryError, match="changed while"):
+        ws.edit("a", editor)
+    assert path.read_text() == "Theirs.\n"
