@@ -6,7 +6,7 @@ terms; each description and opening sentence then looks under its own, and keeps
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from local_memory.similarity import lexicon
@@ -22,8 +22,8 @@ _CLOSE, _LOOSE = 0.5, 0.2  # shares of terms; loosely alike descriptions need th
 Terms = frozenset[str]
 
 
-def propose(texts: Sequence[Text], wanted: Iterable[int] | None = None) -> set[tuple[int, int]]:
-    """Pairs of positions in `texts`, the lower first; with `wanted`, those that involve one of these."""
+def propose(texts: Sequence[Text]) -> set[tuple[int, int]]:
+    """Pairs of positions in `texts`, the lower first."""
     heads = [_solid(text.head) for text in texts]
     wholes = [head | text.body_terms for head, text in zip(heads, texts, strict=True)]
     shelf = _Shelf(heads)
@@ -36,8 +36,7 @@ def propose(texts: Sequence[Text], wanted: Iterable[int] | None = None) -> set[t
         for terms in map(_solid, text.details[:_SENTENCES]):
             if len(terms) > 2:
                 found.update((own, other) for _, other in shelf.nearest(terms, own, _CLOSE, rarest=3)[:1])
-    keep = set(range(len(texts)) if wanted is None else wanted)
-    return {(min(pair), max(pair)) for pair in found if not keep.isdisjoint(pair)}
+    return {(min(pair), max(pair)) for pair in found}
 
 
 class _Shelf:

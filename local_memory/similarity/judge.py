@@ -14,7 +14,7 @@ _DATED = re.compile(r"\d{4}-\d\d-\d\d")
 _SAME_TOPIC = 0.5
 _NEAR_TOPIC = 0.45
 _SAME_BODY = 0.8
-_DOCUMENT = 40  # terms
+_DOCUMENT = 60  # different words
 _SUBSTANTIAL = 6  # terms; shorter bodies are equal by chance
 
 
@@ -52,6 +52,11 @@ class Text:
         return frozenset(term for claim in self.details for term in claim.solid_terms)
 
     @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """Every word of the body as it is written, those of tables and code too."""
+        return frozenset(re.findall(r"\w+", self.body.casefold()))
+
+    @cached_property
     def around(self) -> frozenset[str]:
         """What the memory is about. A long body mentions everything, so only its opening counts."""
         return self.title_terms.union(*(claim.mentions for claim in self.details[:5]))
@@ -87,6 +92,8 @@ def compare(a: str, b: str) -> Verdict:
 
 def compare_memories(a: Text, b: Text) -> Verdict:
     """The descriptions decide; the bodies add evidence, and may hold a disagreement of their own."""
+    if a.description == b.description and a.body.split() == b.body.split() and a.head.words:
+        return Verdict("duplicate", 1.0, "the same text")
     verdict = rules.decide(a.head, b.head, a.around, b.around)
     same_topic = verdict.score >= _SAME_TOPIC
     overlap = Overlap(a.head, b.head, a.around, b.around)
@@ -98,7 +105,7 @@ def compare_memories(a: Text, b: Text) -> Verdict:
             return verdict  # the bodies will differ in the same way
         if found := _disagreement(a, b, same_topic and not apart):
             return found
-        if verdict.kind and not _other_contents(a, b):
+        if verdict.kind and not other_contents(a, b):
             return verdict
         if verdict.score >= _NEAR_TOPIC and (share := _retold(a, b)) and rules.may_agree(overlap):
             return Verdict(
@@ -114,8 +121,7 @@ def _copied(a: Text, b: Text) -> float:
     shared = a.body_terms & b.body_terms
     if len(shared) < _SUBSTANTIAL or shared.isdisjoint(a.title_terms | b.title_terms):
         return 0  # too short to tell, or boilerplate that is about neither memory
-    mine, theirs = (set(text.body.casefold().split()) for text in (a, b))
-    share = len(mine & theirs) / len(mine | theirs)
+    share = len(a.vocabulary & b.vocabulary) / len(a.vocabulary | b.vocabulary)
     return share if share >= (1 if a.is_record and b.is_record else _SAME_BODY) else 0
 
 
@@ -129,10 +135,10 @@ def _retold(a: Text, b: Text) -> float:
     return share if share >= _SAME_TOPIC else 0
 
 
-def _other_contents(a: Text, b: Text) -> bool:
+def other_contents(a: Text, b: Text) -> bool:
     """Two long documents under one title are not one fact."""
-    least = min(len(a.body_terms), len(b.body_terms))
-    return least > _DOCUMENT and len(a.body_terms & b.body_terms) < least / 3
+    least = min(len(a.vocabulary), len(b.vocabulary))
+    return least > _DOCUMENT and len(a.vocabulary & b.vocabulary) < least * _SAME_TOPIC
 
 
 def _disagreement(a: Text, b: Text, same_topic: bool) -> Verdict | None:

@@ -1,12 +1,12 @@
 """The pairs of active memories that say the same thing or opposite things."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from local_memory.similarity import candidates
 from local_memory.similarity.descriptions import Descriptions
 from local_memory.similarity.judge import Text, compare_memories
-from local_memory.similarity.verdicts import Kind
+from local_memory.similarity.verdicts import Kind, Verdict
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
 
@@ -29,21 +29,36 @@ def find(project: Project, among: Iterable[Entry] | None = None) -> list[Pair]:
     wanted = None if among is None else {entry.id for entry in among}
     if wanted is not None:
         entries = _within_reach(project, entries, wanted)
-    texts = [text_of(project, entry) for entry in entries]
-    positions = None if wanted is None else [at for at, entry in enumerate(entries) if entry.id in wanted]
+    texts = [_text(project, entry) for entry in entries]
     found = []
-    for first, second in sorted(candidates.propose(texts, positions)):
+    for (first, second), (kind, score, reason) in _verdicts(project, entries, texts, wanted):
         a, b = entries[first], entries[second]
-        if _told_apart(project, a, b) or _told_apart(project, b, a):
+        if not kind or _told_apart(project, a, b) or _told_apart(project, b, a):
             continue
-        kind, score, reason = compare_memories(texts[first], texts[second])
         # Whoever linked the two knew both and kept both.
-        if kind == "contradiction" or (kind and not _links(project, a, b) and not _links(project, b, a)):
+        if kind == "contradiction" or not (_links(project, a, b) or _links(project, b, a)):
             found.append(Pair(a, b, kind, round(score, 3), reason))
     return found
 
 
-def text_of(project: Project, entry: Entry) -> Text:
+def _verdicts(
+    project: Project, entries: list[Entry], texts: list[Text], wanted: set[str] | None
+) -> Iterator[tuple[tuple[int, int], Verdict]]:
+    cosines: dict[tuple[int, int], float] = {}
+    if project.settings.semantic:
+        from local_memory.similarity import paraphrases
+
+        cosines = paraphrases.nominate(project, entries, texts, cached=wanted is None)
+    for pair in sorted(candidates.propose(texts).union(cosines)):
+        if wanted is None or any(entries[at].id in wanted for at in pair):
+            a, b = (texts[at] for at in pair)
+            verdict = compare_memories(a, b)
+            if not verdict.kind and pair in cosines:
+                verdict = paraphrases.confirm(a, b, cosines[pair])
+            yield pair, verdict
+
+
+def _text(project: Project, entry: Entry) -> Text:
     return Text(entry.description, project.store(entry.scope).body(entry), entry.name)
 
 
@@ -53,7 +68,7 @@ def _within_reach(project: Project, entries: list[Entry], wanted: set[str]) -> l
         return entries
     descriptions = Descriptions(entries)
     kept = set(wanted)
-    for text in (text_of(project, entry) for entry in entries if entry.id in wanted):
+    for text in (_text(project, entry) for entry in entries if entry.id in wanted):
         kept.update(entry.id for entry in descriptions.closest(text.head, _REACH))
         for claim in text.details[:3]:
             kept.update(entry.id for entry in descriptions.closest(claim, 3))
