@@ -35,9 +35,13 @@ def align(base: Sequence[Statement], side: Sequence[Statement]) -> Alignment:
     return result
 
 
-def likeness(one: str, other: str) -> float:
+def words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text.casefold()))
+
+
+def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     """The share of words that two texts have in common, from 0 to 1."""
-    return _overlap(_words(one), _words(other))
+    return 2 * len(one & other) / (len(one) + len(other)) if one or other else 0.0
 
 
 def _opcodes(old: list[str], new: list[str]) -> Iterator[tuple[str, int, int, int, int]]:
@@ -78,9 +82,9 @@ def _rewrites(old: Sequence[Statement], new: Sequence[Statement]) -> list[tuple[
     """Positions of statements that are alike: the likest first, as long as the order is kept."""
     if len(old) * len(new) > _MOST_PAIRS:
         return []
-    new_words = [(j, _words(s.text)) for j, s in enumerate(new) if s.kind != "pointer"]
-    old_words = [(i, _words(s.text)) for i, s in enumerate(old) if s.kind != "pointer"]
-    scored = sorted((-_overlap(a, b), i, j) for i, a in old_words for j, b in new_words)
+    new_words = [(j, words(s.text)) for j, s in enumerate(new) if s.kind != "pointer"]
+    old_words = [(i, words(s.text)) for i, s in enumerate(old) if s.kind != "pointer"]
+    scored = sorted((-likeness(a, b), i, j) for i, a in old_words for j, b in new_words)
     pairs: list[tuple[int, int]] = []
     for score, i, j in scored:
         if -score < REWRITE_LIKENESS:
@@ -88,11 +92,3 @@ def _rewrites(old: Sequence[Statement], new: Sequence[Statement]) -> list[tuple[
         if all((i - k) * (j - m) > 0 for k, m in pairs):
             pairs.append((i, j))
     return sorted(pairs)
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", text.casefold()))
-
-
-def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
-    return 2 * len(one & other) / (len(one) + len(other)) if one or other else 0.0

@@ -7,6 +7,7 @@ from local_memory.merging import heads, pieces, statements, threeway
 from local_memory.merging.heads import FieldConflict, Head
 from local_memory.merging.pieces import Additions, Conflict, Piece
 from local_memory.store import links, topic
+from local_memory.text import one_line
 
 FIELD_NOTE = " (frontmatter)"
 SUPERSEDED_NOTE = " (an edit to a superseded memory)"
@@ -40,10 +41,13 @@ class Merged:
         body = pieces.with_markers(self.body, size, self.note) + self.end
         return self.head + "\n".join(filter(None, [*shown, body]))
 
-    def settled(self, choice: str) -> str:
-        """The text when every conflict goes to `ours`, `theirs` or `both`. With `both`, fields stay ours."""
+    def settled(self, choice: str, fields: str = "") -> str:
+        """The text when every conflict goes to `ours`, `theirs` or `both`. A field cannot hold both.
+
+        So `fields` says which side they take; by default `choice`, or ours.
+        """
         head = self.head
-        for conflict in self.fields if choice == "theirs" else ():
+        for conflict in self.fields if (fields or choice) == "theirs" else ():
             head = heads.put(head, conflict.field, conflict.theirs)
         return head + statements.join(pieces.settle(self.body, choice)) + self.end
 
@@ -89,14 +93,21 @@ def merge_guarded(base: str, ours: str, theirs: str) -> Merged:
     return replace(merged, head=head, fields=fields, body=body, note=SUPERSEDED_NOTE)
 
 
-def said(text: str) -> list[str]:
-    """The description and each statement. Link targets are left out: they change whenever a file moves."""
-    head, body = cut(text)
-    plain = links.retarget(body, lambda link: "")
-    parts = [Head(head).value("description") or "", *(s.text for s in statements.split(plain))]
-    return [" ".join(str(part).split()) for part in parts]
+def gist(text: str) -> str:
+    """What a statement says, whatever its wrapping. Link targets go: they change whenever a file moves."""
+    return one_line(links.retarget(text, lambda link: ""))
+
+
+def description(text: str) -> str:
+    return str(Head(cut(text)[0]).value("description") or "")
+
+
+def said(text: str) -> set[str]:
+    """The gist of a file's description and of each of its statements."""
+    parts = [description(text), *(statement.text for statement in statements.split(cut(text)[1]))]
+    return {gist(part) for part in parts if part}
 
 
 def adds_to(before: str, after: str) -> bool:
     """Whether `after` says anything that `before` does not."""
-    return before != after and not set(said(after)) <= {"", *said(before)}
+    return before != after and not said(after) <= said(before)

@@ -10,7 +10,6 @@ from collections.abc import Callable
 
 from local_memory.merging import documents, index_files
 from local_memory.merging.documents import Merged
-from local_memory.merging.heads import Head
 from local_memory.store import layout, pointers
 from local_memory.text import decode, encode, inert
 
@@ -58,10 +57,10 @@ def _in_store(path: str) -> str:
 def _summary(index: str, target: str) -> str:
     """The summary that the description of `target` makes, as the work tree has it."""
     try:
-        head = documents.cut(decode(_read(os.path.join(os.path.dirname(index), target)))[0])[0]
+        text = decode(_read(os.path.join(os.path.dirname(index), target)))[0]
     except (OSError, ValueError):
         return ""
-    return pointers.summarise(str(Head(head).value("description") or ""))
+    return pointers.summarise(documents.description(text))
 
 
 def _read(path: str) -> bytes:

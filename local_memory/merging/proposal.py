@@ -35,6 +35,7 @@ class Proposal:
     summary: str
     sides: tuple[Side, Side]
     effects: dict[str, str]  # what each choice does, in a sentence
+    draft: str = ""  # where to start when writing the result by hand
     safe: bool = False
     blocking: bool = False  # git, or lint, will not go on until it is settled
 
@@ -56,7 +57,7 @@ class Proposal:
         old, new = (lines(side.text.rstrip("\n") + "\n") if side.text else [] for side in self.sides)
         return "".join(difflib.unified_diff(old, new, one.label, other.label))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return {**asdict(self), "choices": self.choices, "warnings": self.warnings, "diff": self.diff}
 
 

@@ -1,0 +1,154 @@
+"""What git knows of merges, under way or past. Paths are relative to the repo object's folder, with `/`."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from local_memory.git import Repo
+from local_memory.git.files import literal
+
+BASE, OURS, THEIRS = 1, 2, 3
+_COMMIT = "--format=%x01%H%x02%an%x02%at%x02%ct%x02%P"
+_MOST_PATHS = 100  # more could pass the length of a command line on Windows
+
+
+class Commit(NamedTuple):
+    id: str
+    author: str
+    written: int
+    committed: int
+    parents: tuple[str, ...]
+
+
+class Operation(NamedTuple):
+    """What git is in the middle of. `incoming` is the commit that git calls theirs."""
+
+    name: str  # merge, rebase, cherry-pick, revert, am or squash
+    incoming: str
+    our_branch: str
+    their_branch: str
+
+
+def unmerged(repo: Repo) -> dict[str, dict[int, str]]:
+    """For each path that git could not merge, its blob at each stage that has one."""
+    found: dict[str, dict[int, str]] = {}
+    for record in filter(None, repo.text("ls-files", "--unmerged", "-z", check=False).split("\0")):
+        details, path = record.split("\t", 1)
+        _, blob, stage = details.split()
+        found.setdefault(path, {})[int(stage)] = blob
+    return found
+
+
+def operation(repo: Repo, git_dir: str) -> Operation | None:
+    """The merge, rebase or the like that waits to be finished."""
+
+    def read(name: str) -> str:
+        try:
+            with open(os.path.join(git_dir, name), encoding="utf-8", errors="replace") as file:
+                return file.read(4096).strip()
+        except OSError:
+            return ""
+
+    def resolve(ref: str) -> str:  # in a reftable repo these are not files
+        return repo.text("rev-parse", "-q", "--verify", ref, check=False)
+
+    for folder in ("rebase-merge", "rebase-apply"):
+        if onto := read(f"{folder}/onto"):
+            branch = read(f"{folder}/head-name").removeprefix("refs/heads/")
+            return Operation("rebase", resolve("REBASE_HEAD"), branch_of(repo, onto), branch)
+    squashed = re.search(r"^commit (\w+)$", read("SQUASH_MSG"), re.M)
+    waiting = {
+        "merge": read("MERGE_HEAD").partition("\n")[0],
+        "cherry-pick": resolve("CHERRY_PICK_HEAD"),
+        "revert": resolve("REVERT_HEAD"),
+        "am": "HEAD" if read("rebase-apply/next") else "",
+        "squash": squashed[1] if squashed else "",
+    }
+    for name, incoming in waiting.items():
+        if incoming:
+            return Operation(name, incoming, current_branch(repo), branch_of(repo, incoming))
+    return None
+
+
+def current_branch(repo: Repo) -> str:
+    return repo.text("symbolic-ref", "-q", "--short", "HEAD", check=False) or "HEAD"
+
+
+def branch_of(repo: Repo, commit: str) -> str:
+    """A branch that leads to `commit`, else its short id."""
+    refs = ("--refs=refs/heads/*", "--refs=refs/remotes/*", "--exclude=*/HEAD")
+    name = repo.text("name-rev", "--name-only", "--always", *refs, commit, check=False)
+    return re.split("[~^]", name.removeprefix("remotes/"))[0]
+
+
+def last_commit(repo: Repo, start: str, paths: Iterable[str], adding: str = "") -> Commit | None:
+    """The latest commit up to `start` that touched `paths`, or changed how often they say `adding`."""
+    search = (f"-S{adding}", "-m", "-s") if adding else ()
+    found = _log(repo, "-1", *search, start, "--", *map(literal, paths))
+    return found[0][0] if found else None
+
+
+def changes(
+    repo: Repo, starts: Sequence[str], paths: Sequence[str] = ()
+) -> dict[str, list[tuple[str, Commit]]]:
+    """For each file, the commits that added (`A`), changed (`M`) or removed (`D`) it, latest first."""
+    wanted = map(literal, paths) if 0 < len(paths) <= _MOST_PATHS else ["."]
+    options = ("--name-status", "--no-renames", "--relative", "--full-history", "--topo-order")
+    found: dict[str, list[tuple[str, Commit]]] = {}
+    for commit, words in _log(repo, *options, *starts, "--", *wanted):
+        for status, path in zip(words[::2], words[1::2], strict=False):
+            found.setdefault(path, []).append((status.strip(), commit))
+    return found
+
+
+def changed_since(repo: Repo, commit: str) -> list[str] | None:
+    """The files that differ between `commit` and the work tree; None if there is no such commit."""
+    options = ("--name-only", "--no-renames", "--relative", "-z", "--end-of-options")
+    status, out, _ = repo.call("diff", *options, commit, "--", ".")
+    return None if status else list(filter(None, out.decode("utf-8", "surrogateescape").split("\0")))
+
+
+def merge_base(repo: Repo, commits: Sequence[str]) -> str:
+    return repo.text("merge-base", *commits, check=False)
+
+
+def blame(repo: Repo, path: str) -> list[tuple[str, str]]:
+    """The commit and the author of each line of `path` in the work tree. Empty where it is uncommitted."""
+    out = repo.text("blame", "--line-porcelain", "-w", "-M", "--", path, check=False)
+    found = re.findall(r"^([0-9a-f]{40,64}) \d+ \d+.*\nauthor (.*)", out, re.M)
+    return [(commit, author) if commit.strip("0") else ("", "") for commit, author in found]
+
+
+def stage(repo: Repo, paths: Sequence[str]) -> list[str]:
+    """Put `paths` in git's index as the work tree has them. Returns those that git does not ignore."""
+    request = "".join(f"./{path}\0" for path in paths).encode("utf-8", "surrogateescape")
+    ignored = repo.text("check-ignore", "-z", "--stdin", input=request, check=False).split("\0")
+    wanted = [path for path in paths if f"./{path}" not in ignored]
+    request = "".join(f"{path}\0" for path in wanted).encode("utf-8", "surrogateescape")
+    repo.run("update-index", "--add", "--remove", "-z", "--stdin", input=request)
+    return wanted
+
+
+def commit_only(repo: Repo, paths: Sequence[str], message: str) -> str:
+    """Commit what is staged of `paths`, and nothing else. Returns the commit; empty if nothing differs."""
+    options = ("--cached", "--name-only", "--no-renames", "--relative", "-z")
+    staged = set(repo.text("diff", *options, "--", ".").split("\0"))
+    request = "\0".join(literal(path) for path in paths if path in staged).encode("utf-8", "surrogateescape")
+    if not request:
+        return ""
+    repo.run(
+        "commit", "-m", message, "--only", "--pathspec-from-file=-", "--pathspec-file-nul", input=request
+    )
+    return repo.text("rev-parse", "--short", "HEAD")
+
+
+def _log(repo: Repo, *arguments: str) -> list[tuple[Commit, list[str]]]:
+    found = []
+    for record in repo.text("log", "-z", "--no-show-signature", _COMMIT, *arguments, check=False).split(
+        "\x01"
+    )[1:]:
+        header, *words = record.split("\0")
+        name, author, written, committed, parents = header.split("\x02")
+        found.append((Commit(name, author, int(written), int(committed), tuple(parents.split())), words))
+    return found

@@ -1,0 +1,73 @@
+"""A proposal together with the plan that settles it, and the steps that such plans share."""
+
+import posixpath
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from local_memory.changes.plan import ChangeSet
+from local_memory.merging import documents
+from local_memory.merging.proposal import Proposal, short_hash
+from local_memory.store import edits, layout, names
+from local_memory.store.entry import Entry, make_entry
+from local_memory.store.project import Project
+from local_memory.store.store import Store
+from local_memory.text import decode, encode
+from local_memory.topics import planned, superseding
+
+SETTLED = "merge-settled"
+
+
+class Case(NamedTuple):
+    proposal: Proposal
+    store: Store
+    apply: Callable[[ChangeSet, str, str | None], None]  # given a choice, and maybe a text written by hand
+    paths: tuple[str, ...] = ()  # what git holds as unmerged until this is settled
+
+
+def text_of(project: Project, changes: ChangeSet, entry: Entry) -> str:
+    return decode(planned.bytes_of(project, changes, entry))[0]
+
+
+def put_text(changes: ChangeSet, store: Store, rel: str, text: str) -> None:
+    """Write `text` in the encoding and with the line ends that the file has."""
+    changes.write(store.path(rel), encode(text, decode(changes.read(store.path(rel)) or b"")[1]))
+
+
+def with_body(text: str, written: str) -> str:
+    """The file `text` with a body written by hand. One that has frontmatter stands for the whole file."""
+    written = written.strip("\n") + "\n"
+    return written if documents.cut(written)[0] else documents.cut(text)[0] + written
+
+
+def rewrite(project: Project, changes: ChangeSet, entry: Entry, written: str) -> None:
+    """Give `entry` a body written by hand, and archive its old text if that says anything more."""
+    old = text_of(project, changes, entry)
+    new = with_body(old, written)
+    here = planned.now(project, changes, entry)
+    put_text(changes, project.store(here.scope), here.rel, new)
+    if documents.adds_to(new, old):
+        archive_loser(project, changes, entry, old)
+
+
+def archive_loser(project: Project, changes: ChangeSet, winner: Entry, text: str) -> None:
+    """Keep the losing version of a file as a memory of its own, which `winner` supersedes."""
+    here = planned.now(project, changes, winner)
+    store, folder = project.store(here.scope), posixpath.dirname(here.rel)
+    name = names.numbered(
+        f"{here.name[: layout.MAX_NAME - 12]}-{short_hash(text)}", lambda name: bool(store.matching(name))
+    )
+    own = {"name": name, "supersedes": None, "superseded-by": None, "pinned": None, SETTLED: None}
+    rel, data = posixpath.join(folder, f"{name}.md"), edits.edit(encode(text), own, label=here.rel)
+    changes.write(store.path(rel), data)
+    superseding.supersede(project, changes, make_entry(store.scope, rel, data), winner)
+
+
+def settled(store: Store, entry: Entry) -> list[str]:
+    """The keys of what has been asked about this memory, and answered."""
+    return list(store.topic(entry).fields.get(SETTLED, ()))
+
+
+def add_to_list(project: Project, changes: ChangeSet, entry: Entry, field: str, items: Iterable[str]) -> None:
+    listed = planned.topic_of(project, changes, entry).fields.get(field, [])
+    if new := [item for item in dict.fromkeys(items) if item not in listed]:
+        planned.set_fields(project, changes, entry, {field: [*listed, *new]}, touch=False)

@@ -1,0 +1,72 @@
+"""The conflicts in a store: files with markers, committed or not, and paths that git could not merge."""
+
+from collections.abc import Iterator
+
+from local_memory.changes.plan import ChangeSet
+from local_memory.git.merges import BASE, OURS, THEIRS
+from local_memory.merging import case, disputes, documents, index_files, moves, orphans, versions
+from local_memory.merging.case import Case
+from local_memory.merging.heads import Head
+from local_memory.merging.origins import Origins
+from local_memory.merging.versions import Versions
+from local_memory.store import layout, pointers
+from local_memory.store.project import Project
+from local_memory.store.store import Store
+
+
+def suspects(store: Store) -> list[str]:
+    """The files with a line that starts like a marker. No topic file is read to know."""
+    indexes = [name for name in layout.INDEX_FILES if "<<<<<<<" in store.text(name)]
+    return indexes + sorted(rel for rel, entry in store.entries.items() if entry.marked)
+
+
+def find(project: Project, origins: Origins) -> Iterator[Case]:
+    store = origins.store
+    moved = list(moves.find(project, origins))
+    taken = {rel for found in moved for rel in found.paths}
+    for rel in dict.fromkeys([*suspects(store), *origins.unmerged]):
+        known = rel in layout.INDEX_FILES or rel in store.entries
+        if known and rel not in taken and (found := versions.read(origins, rel)):
+            yield _case(project, origins, rel, found)
+    yield from moved
+
+
+def _case(project: Project, origins: Origins, rel: str, found: Versions) -> Case:
+    store, sides = origins.store, origins.sides(rel, found.hunk)
+    if rel in layout.INDEX_FILES:
+
+        def described(target: str) -> str:
+            return pointers.summarise(store.entries[target].description) if target in store.entries else ""
+
+        merged = index_files.merge(found.base, found.ours, found.theirs, described)
+        return disputes.propose(project, store, rel, merged, sides, blocking=True)
+    merged = documents.merge(found.base, found.ours, found.theirs)
+    editor = _editor(origins, rel, found)
+    if editor is not None:
+        text = merged.settled("both", fields=("ours", "theirs")[editor])
+        archived = origins.stages(rel).get((THEIRS, OURS)[editor]) or (found.theirs, found.ours)[editor]
+        if edits := orphans.edits_between(archived, text):
+
+            def prepare(changes: ChangeSet) -> None:
+                case.put_text(changes, store, rel, text)
+
+            return orphans.propose(project, store.entries[rel], edits, sides, editor, prepare, (rel,))
+    merged = disputes.examined(merged, wary=found.guessed)
+    return disputes.propose(project, store, rel, merged, sides, blocking=True)
+
+
+def _editor(origins: Origins, rel: str, found: Versions) -> int | None:
+    """Which side (0 is ours) did not know that the memory is retired, if just one did not."""
+    stages = origins.stages(rel)
+    if not origins.store.retired(origins.store.entries[rel]):
+        return None
+    if BASE in stages:
+        heads = [Head(documents.cut(stages.get(stage, ""))[0]) for stage in (OURS, THEIRS)]
+        knew = [bool(head.value("superseded-by")) for head in heads]
+        if not any(knew):
+            knew = [text is not None for text in origins.texts([f"{t}:./{rel}" for t in origins.tips(rel)])]
+    elif found.hunk and found.hunk.ours_label.endswith(documents.SUPERSEDED_NOTE):
+        knew = [found.ours == found.base, found.theirs == found.base]
+    else:
+        return None
+    return knew.index(False) if sorted(knew) == [False, True] else None

@@ -1,0 +1,47 @@
+"""Everything that waits to be settled, the most pressing first."""
+
+from collections.abc import Iterator
+
+from local_memory.checks import markers
+from local_memory.git import staging
+from local_memory.merging import additions, conflicts, orphans, rivals
+from local_memory.merging.case import Case
+from local_memory.merging.origins import Origins
+from local_memory.store.project import Project
+
+
+def blocking(project: Project, team: Origins | None = None) -> Iterator[Case]:
+    """The conflicts, which git or lint will not get past."""
+    for store in project.own:
+        if store.exists:
+            yield from conflicts.find(
+                project, team if team and team.store is store else Origins(project, store)
+            )
+
+
+def cases(project: Project, among: list[str] | None = None) -> Iterator[Case]:
+    """Every case, found as it is asked for. `among` narrows all but conflicts to these files of the team store."""
+    origins, store = Origins(project, project.team, among), project.team
+    busy = set(origins.unmerged)
+    for case in blocking(project, origins):
+        busy.update(case.paths if case.store is store else ())
+        yield case
+    chosen = store.entries if among is None else [rel for rel in among if rel in store.entries]
+    entries = [store.entries[rel] for rel in sorted(chosen) if rel not in busy]
+    yield from orphans.find(project, origins, [entry for entry in entries if entry.archived])
+    yield from additions.find(project, origins, [entry for entry in entries if not store.retired(entry)])
+    yield from rivals.find(project, origins, None if among is None else entries)
+
+
+def waiting(project: Project) -> int:
+    """How many files are in conflict. It reads only those, and runs git only while git is merging."""
+    found = {
+        (store.scope, rel)
+        for store in project.own
+        for rel in conflicts.suspects(store)
+        if markers.find(store.text(rel))
+    }
+    git_dir = project.places.git_dir
+    if git_dir and staging.is_integrating(git_dir):
+        found |= {("team", rel) for rel in Origins(project, project.team).unmerged}
+    return len(found)

@@ -1,0 +1,193 @@
+"""Conflicts about where a memory is: one side removed, renamed or archived what the other changed."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from local_memory.changes.plan import ChangeSet
+from local_memory.git.merges import BASE, OURS, THEIRS
+from local_memory.merging import case, documents, heads, orphans, pieces, versions
+from local_memory.merging.alignment import likeness, words
+from local_memory.merging.case import Case
+from local_memory.merging.documents import Merged
+from local_memory.merging.origins import Origins, Sides
+from local_memory.merging.proposal import Kind, Proposal, short_hash
+from local_memory.store import edits, layout
+from local_memory.store.entry import Entry
+from local_memory.store.project import Project
+from local_memory.text import decode, encode
+from local_memory.topics import moving
+
+Step = Callable[[ChangeSet], object]
+Option = tuple[str, Entry, Step]  # what it does, the memory that then has the text, and its plan
+_LABELS = ("ours", "theirs")
+
+
+def find(project: Project, origins: Origins) -> Iterator[Case]:
+    entries, finder = origins.store.entries, _Finder(project, origins)
+    by_stages: dict[tuple[int, ...], list[str]] = {}
+    for rel, stages in origins.unmerged.items():
+        if layout.is_topic(rel) and (rel in entries or set(stages) == {BASE}):
+            by_stages.setdefault(tuple(sorted(stages)), []).append(rel)
+    for editor, stage in enumerate((OURS, THEIRS)):
+        yield from (finder.removed(entries[rel], editor) for rel in by_stages.get((BASE, stage), ()))
+    mine, yours = by_stages.get((OURS,), []), by_stages.get((THEIRS,), [])
+    for old in by_stages.get((BASE,), ()):
+        if mine and yours:
+            base = origins.stages(old)[BASE]
+            paths = [finder.likest(base, rels) for rels in (mine, yours)]
+            mine.remove(paths[0])
+            yours.remove(paths[1])
+            yield finder.moved_twice(old, base, entries[paths[0]], entries[paths[1]])
+    yield from (finder.misplaced(entries[rel]) for rel in mine + yours if not entries[rel].marked)
+
+
+class _Finder:
+    def __init__(self, project: Project, origins: Origins) -> None:
+        self.project, self.origins, self.store = project, origins, origins.store
+
+    def likest(self, text: str, rels: list[str]) -> str:
+        return max(rels, key=lambda rel: likeness(words(text), words(self.store.text(rel))))
+
+    def removed(self, entry: Entry, editor: int) -> Case:
+        """One side edited a file that the other removed, or moved and changed too much for git to follow."""
+        base, text = self.origins.stages(entry.rel)[BASE], self.store.text(entry.rel)
+        sides, moved = self.origins.sides(entry.rel), self._whereabouts(entry, base)
+        edit = pieces.text_of(s for edit in orphans.edits_between(base, text) for s in edit.new)
+        keep: Option = (f"Restore {entry.name}, with the edit.", entry, lambda changes: None)
+        if moved is None:
+            fate = "removed"
+            give_in: Option = (
+                "Let it go, and archive the edit.",
+                entry,
+                lambda changes: moving.archive(self.project, changes, entry),
+            )
+            options = {entry.name: keep}
+        else:
+            there = self.store.text(moved.rel)
+            merged = _named(documents.merge(base, *((there, text) if editor else (text, there))), moved)
+            if moved.archived:
+                return self._orphan(moved, entry, merged, there, sides, editor, (entry.rel,))
+            fate = f"renamed to {moved.name}"
+            step = self._reunite(moved, entry, merged.with_markers())
+            give_in = (f"Carry the edit over to {moved.name}.", moved, step)
+            options = {moved.name: give_in, entry.name: keep, "both": give_in}
+        texts = [f"({fate})\n"] * 2
+        texts[editor] = edit or text
+        options |= {_LABELS[editor]: keep, _LABELS[1 - editor]: give_in}
+        summary = f"{entry.name} was edited on one side, and {fate} on the other."
+        involved = [entry, moved] if moved else [entry]
+        return self._case("orphaned-edit", summary, involved, sides, texts, options, (entry.rel,))
+
+    def moved_twice(self, old: str, base: str, ours: Entry, theirs: Entry) -> Case:
+        """Git has written the merged text to both places."""
+        text = self.store.text(ours.rel)
+        found = versions.read(self.origins, ours.rel)
+        merged = documents.merge(base, *((found.ours, found.theirs) if found else (text, text)))
+        sides, paths = self.origins.sides(ours.rel, also=(old, theirs.rel)), (old, ours.rel, theirs.rel)
+        if ours.archived != theirs.archived:
+            editor = int(ours.archived)
+            archived, renamed = (ours, theirs) if editor else (theirs, ours)
+            tips = self.origins.tips(ours.rel)[1 - editor : 2 - editor]
+            there = next(iter(self.origins.texts([f"{tip}:./{archived.rel}" for tip in tips])), None) or base
+            return self._orphan(archived, renamed, _named(merged, archived), there, sides, editor, paths)
+        options: dict[str, Option] = {}
+        for label, kept, other in (("ours", ours, theirs), ("theirs", theirs, ours)):
+            step = self._reunite(kept, other, _named(merged, kept).with_markers())
+            options[label] = (f"Keep it as {kept.rel}.", kept, step)
+            if kept.name != other.name:
+                options[kept.name] = options[label]
+        summary = f"{layout.stem(old)} was moved to two places."
+        texts = [f"{ours.rel}\n", f"{theirs.rel}\n"]
+        return self._case("contradiction", summary, [ours, theirs], sides, texts, options, paths)
+
+    def misplaced(self, entry: Entry) -> Case:
+        """The other side emptied a folder, into `archive` say, and git took this new file along."""
+        home = layout.active_path(entry.rel)
+        tips = self.origins.tips(entry.rel)
+        back = entry.archived and any(self.origins.texts([f"{tip}:./{home}" for tip in tips]))
+
+        def step(changes: ChangeSet) -> None:
+            if back:
+                moving.unarchive(self.project, changes, entry)
+
+        texts = [
+            f"{entry.rel}\n" if stage in self.origins.unmerged[entry.rel] else "" for stage in (OURS, THEIRS)
+        ]
+        options: dict[str, Option] = {"both": (f"Keep it as {home if back else entry.rel}.", entry, step)}
+        summary = f"{entry.name} was added to a folder that the other side moved."
+        return self._case(
+            "additive", summary, [entry], self.origins.sides(entry.rel), texts, options, (entry.rel,)
+        )
+
+    def _whereabouts(self, entry: Entry, base: str) -> Entry | None:
+        """The memory that the removed file has become: archived by its name, or with its words."""
+        others = [e for e in self.store.entries.values() if e.rel not in self.origins.unmerged]
+        described, body = documents.description(base), documents.said(documents.cut(base)[1])
+        tests: list[Callable[[Entry], object]] = [
+            lambda e: e.archived and e.name == entry.name,
+            lambda e: e.description == described,
+            lambda e: body and e.created == entry.created and body <= documents.said(self.store.body(e)),
+        ]
+        return next((other for test in tests for other in others if test(other)), None)
+
+    def _reunite(self, kept: Entry, other: Entry, text: str) -> Step:
+        """Make one file of two. It moves from `other`'s place, so that what leads there follows."""
+
+        def step(changes: ChangeSet) -> None:
+            case.put_text(changes, self.store, other.rel, text)
+            changes.remove(self.store.path(kept.rel))
+            moving.move(self.project, changes, other, self.store, kept.rel)
+
+        return step
+
+    def _orphan(
+        self,
+        archived: Entry,
+        other: Entry,
+        merged: Merged,
+        was: str,
+        sides: Sides,
+        editor: int,
+        paths: tuple[str, ...],
+    ) -> Case:
+        text = merged.settled("both", fields=_LABELS[editor])
+        step, made = self._reunite(archived, other, text), orphans.edits_between(was, text)
+        what = "edited" if other.name == archived.name else f"renamed to {other.name}"
+        return orphans.propose(self.project, archived, made, sides, editor, step, paths, what)
+
+    def _case(
+        self,
+        kind: Kind,
+        summary: str,
+        entries: list[Entry],
+        sides: Sides,
+        texts: list[str],
+        options: dict[str, Option],
+        paths: tuple[str, ...],
+    ) -> Case:
+        proposal = Proposal(
+            id=short_hash(*paths, *texts),
+            kind=kind,
+            memories=tuple(dict.fromkeys(entry.name for entry in entries)),
+            summary=summary,
+            sides=(replace(sides[0], text=texts[0]), replace(sides[1], text=texts[1])),
+            effects={choice: effect for choice, (effect, _, _) in options.items()},
+            safe=kind == "additive",
+            blocking=True,
+        )
+
+        def apply(changes: ChangeSet, choice: str, written: str | None) -> None:
+            _, entry, step = options[choice]
+            step(changes)
+            if written is not None:
+                case.rewrite(self.project, changes, entry, written)
+
+        return Case(proposal, self.store, apply, paths)
+
+
+def _named(merged: Merged, entry: Entry) -> Merged:
+    """`merged` for the place of `entry`: that settles a conflict over the name."""
+    if not heads.Head(merged.head).value("name"):
+        return merged
+    head = decode(edits.edit(encode(merged.head), {"name": entry.name}))[0]
+    return replace(merged, head=head, fields=[c for c in merged.fields if c.field != "name"])

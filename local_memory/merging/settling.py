@@ -1,0 +1,183 @@
+"""Carry out proposals: merge, verify, stage and, if asked, commit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from local_memory.changes.plan import ChangeSet, relative
+from local_memory.changes.report import Change
+from local_memory.checks import lint, markers
+from local_memory.checks.problem import Problem
+from local_memory.errors import LocalMemoryError, invalid
+from local_memory.folders import within
+from local_memory.git import merges
+from local_memory.merging import detection
+from local_memory.merging.case import Case
+from local_memory.merging.origins import Origins
+from local_memory.merging.proposal import Proposal
+from local_memory.store import layout
+from local_memory.store.names import fold
+from local_memory.store.project import Project
+from local_memory.topics.given import Given
+from local_memory.writing import Written, write
+
+_CONTINUE = {"merge": "git commit", "squash": "git commit"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resolution:
+    """What settling did or, in a dry run, would do."""
+
+    changes: list[Change]
+    settled: list[Proposal]
+    problems: list[Problem] = field(default_factory=list)  # errors in the files; then nothing is committed
+    staged: list[str] = field(default_factory=list)
+    commit: str | None = None
+    next: str | None = None  # the command to run next
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"settled": [proposal.id for proposal in self.settled]}
+
+
+def choose(
+    project: Project, wanted: str, choice: str, written: str | None, *, commit: bool, dry_run: bool
+) -> Resolution:
+    """Settle one proposal, named by its id or by a memory that only it is about."""
+    if written is not None and (markers.find(written) or markers.strays(written)):
+        raise LocalMemoryError("markers", "That text still holds conflict markers.", "Take them out.")
+    if written is not None and not written.strip():
+        raise invalid("That text is empty.", "To keep one side as it is, choose it and give no text.")
+
+    def plan(project: Project, changes: ChangeSet) -> list[Case]:
+        case = lookup(project, wanted)
+        picked = _match(project, case.proposal, choice)
+        # Pointers cannot follow into an index that has markers, so those that are safe go first.
+        indexes = [c for c in detection.blocking(project) if not c.proposal.memories and c.proposal.safe]
+        others = [other for other in indexes if other.proposal.id != case.proposal.id]
+        _apply_safe(changes, others)
+        case.apply(changes, picked, written and Given(project, changes, case.store).text(written))
+        changes.syncs.add(case.store.scope)
+        return [case, *others]
+
+    return _finish(project, f"merge {wanted}", plan, commit, dry_run)
+
+
+def safe(project: Project, *, commit: bool, dry_run: bool) -> Resolution:
+    """Settle every proposal that needs no judgement."""
+
+    def plan(project: Project, changes: ChangeSet) -> list[Case]:
+        found = [case for case in detection.blocking(project) if case.proposal.safe]
+        _apply_safe(changes, found)
+        return found
+
+    return _finish(project, "merge --safe", plan, commit, dry_run)
+
+
+def lookup(project: Project, wanted: str) -> Case:
+    about = []
+    for case in detection.cases(project):
+        if case.proposal.id == wanted.strip().lower():
+            return case
+        if fold(wanted) in map(fold, case.proposal.memories):
+            about.append(case)
+    if len(about) > 1:
+        ids = ", ".join(case.proposal.id for case in about)
+        raise LocalMemoryError("ambiguous", f"Several proposals are about {wanted}: {ids}.", "Give an id.")
+    if not about:
+        message = f"There is no proposal {wanted!r}: it is settled, or its text has changed."
+        raise LocalMemoryError("not-found", message, "Run `local-memory merge` for the list.")
+    return about[0]
+
+
+def _apply_safe(changes: ChangeSet, cases: list[Case]) -> None:
+    for case in cases:
+        case.apply(changes, "both", None)
+        changes.syncs.add(case.store.scope)
+
+
+def _match(project: Project, proposal: Proposal, choice: str) -> str:
+    """The proposal's own spelling of `choice`, which may name a memory in any way that commands take."""
+    spellings = [choice.strip(), *(form for e in project.candidates(choice) for form in (e.id, e.name))]
+    for spelling in spellings:
+        for offered in proposal.choices:
+            if fold(offered) == fold(spelling):
+                return offered
+    raise invalid(
+        f"{choice!r} is not a choice for {proposal.id}.", f"Choose one of: {', '.join(proposal.choices)}."
+    )
+
+
+def _finish(
+    project: Project,
+    label: str,
+    plan: Callable[[Project, ChangeSet], list[Case]],
+    commit: bool,
+    dry_run: bool,
+) -> Resolution:
+    written = write(project, label, plan, dry_run=dry_run)
+    settled = [case.proposal for case in written.value]
+    if dry_run or not settled:
+        return Resolution(changes=written.changes, settled=settled)
+    project = project.afresh()
+    problems = _verify(project, written)
+    origins = Origins(project, project.team)
+    staged = _stage(project, origins, written)
+    made, following = None, None
+    if problems or any(rel.endswith(".md") for rel in origins.unmerged.keys() - staged):
+        waits = next(detection.blocking(project), None)
+        following = "local-memory merge" if waits else "local-memory lint" if problems else "git status"
+    elif doing := origins.operation:
+        following = _CONTINUE.get(doing.name, f"git {doing.name} --continue")
+    elif commit and origins.repo:
+        subject = ", ".join(dict.fromkeys(_subjects(project, settled))) or "the indexes"
+        made = merges.commit_only(origins.repo, staged, f"chore(memory): consolidate {subject}") or None
+    elif staged:
+        following = "git commit"
+    if commit and not made:
+        project.note(
+            f"Nothing is committed{f' yet: run `{following}`' if following else ': git has no change'}."
+        )
+    paths = [str(project.team.path(rel)) for rel in staged]
+    return Resolution(
+        changes=written.changes, settled=settled, problems=problems, staged=paths, commit=made, next=following
+    )
+
+
+def _subjects(project: Project, settled: list[Proposal]) -> list[str]:
+    """For each proposal, the memory that stands afterwards."""
+
+    def stands(name: str) -> bool:
+        return any(not project.team.retired(entry) for entry in project.team.named(name))
+
+    return [next(filter(stands, p.memories), p.memories[0]) for p in settled if p.memories][:3]
+
+
+def _touched(written: Written[list[Case]]) -> set[str]:
+    own = {str(case.store.path(rel)) for case in written.value for rel in case.paths}
+    return own | {path for change in written.changes for path in (change.path, change.old_path) if path}
+
+
+def _verify(project: Project, written: Written[list[Case]]) -> list[Problem]:
+    """Lint's errors in the files that were written: markers, cycles, secrets and indexes past their limit."""
+    touched = _touched(written)
+    return [
+        finding.problem(str(store.path(finding.rel)))
+        for store in project.own
+        if any(within(path, store.root) for path in touched)
+        for finding in lint.findings(project, store)
+        if str(store.path(finding.rel)) in touched and finding.problem("").severity == "error"
+    ]
+
+
+def _stage(project: Project, origins: Origins, written: Written[list[Case]]) -> list[str]:
+    """Staging tells git that a conflict is over, so a file whose conflict is not over stays out."""
+    store = project.team
+    resolved = {rel for case in written.value if case.store is store for rel in case.paths}
+    rels = [relative(path, store.root) for path in sorted(_touched(written)) if within(path, store.root)]
+    ready = [
+        rel
+        for rel in rels
+        if (rel in resolved or rel in layout.INDEX_FILES or rel not in origins.unmerged)
+        and not markers.find(store.text(rel))
+    ]
+    return merges.stage(origins.repo, ready) if origins.repo and ready else []
