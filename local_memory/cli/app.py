@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from local_memory import __version__
-from local_memory.cli import failures, help, options, output
+from local_memory.cli import coercion, failures, help, options, output
 from local_memory.cli.reply import Reply
 
 _ABOUT = "Long-term memory for coding agents, in plain Markdown and git."
@@ -29,6 +29,7 @@ def command_names() -> list[str]:
 
 def build(names: list[str], session: output.Session) -> typer.Typer:
     """The application with these commands."""
+    coercion.spare_pydantic()
     app = typer.Typer(
         name="local-memory",
         help=_ABOUT,
@@ -57,7 +58,9 @@ def build(names: list[str], session: output.Session) -> typer.Typer:
     ):
         module = modules[name]
         epilog = "\n\n".join(f"Example: `{line}`" for line in module.EXAMPLE.split("\n"))
-        app.command(name, cls=help.Plain, rich_help_panel=module.GROUP, epilog=epilog)(_wrapped(module.command, session))
+        app.command(name, cls=help.Plain, rich_help_panel=module.GROUP, epilog=epilog)(
+            _wrapped(module.command, session)
+        )
     return app
 
 

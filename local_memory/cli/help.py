@@ -11,14 +11,21 @@ class Grouped(TyperGroup):
         shown = [(name, command) for name, command in self.commands.items() if not command.hidden]
         for group, members in groupby(shown, key=lambda pair: getattr(pair[1], "rich_help_panel", "")):
             with formatter.section(group):
-                formatter.write_dl([(f"{name:<9}", command.get_short_help_str(100)) for name, command in members])
+                formatter.write_dl(
+                    [(f"{name:<9}", command.get_short_help_str(100)) for name, command in members]
+                )
 
 
 class Plain(TyperCommand):
     """Names an option's value after the option, not after its Python type."""
 
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [piece.replace("{", "").replace("}", "") for piece in super().collect_usage_pieces(ctx)]
+
     def format_help(self, ctx: Any, formatter: Any) -> None:
         for parameter in self.params:
             if parameter.param_type_name == "option" and not getattr(parameter, "is_flag", False):
                 parameter.metavar = parameter.metavar or parameter.opts[0].lstrip("-").upper()
+            elif parameter.param_type_name == "argument":
+                vars(parameter)["display_type_rich"] = lambda ctx: None
         super().format_help(ctx, formatter)

@@ -21,11 +21,19 @@ def test_every_command_has_help_with_an_example_and_json(cli, name):
 
 def test_help_leads_with_the_everyday_commands(cli):
     listed = cli("--help").out.partition("Every day:")[2].partition("\n\n")[0]
-    assert [row.split()[0] for row in listed.strip().split("\n")] == ["add", "search", "show", "update", "status"]
+    assert [row.split()[0] for row in listed.strip().split("\n")] == [
+        "add",
+        "search",
+        "show",
+        "update",
+        "status",
+    ]
 
 
 def test_the_verbs_print_one_json_object(cli, repo):
-    added = cli("add", "A fact", "--name", "a", "--body-file", "-", "--json", stdin="Café\r\n".encode("utf-16")).json
+    added = cli(
+        "add", "A fact", "--name", "a", "--body-file", "-", "--json", stdin="Café\r\n".encode("utf-16")
+    ).json
     assert added["memory"].keys() >= MEMORY_KEYS and added["similar"] == []
     assert cli("--json", "show", "a").json["memory"]["body"] == "Café\n"
     assert cli("update", "a", "--tag", "x", "--pin", "--json").json["memory"]["tags"] == ["x"]
@@ -71,7 +79,10 @@ def test_errors(cli, repo, arguments, status, code):
 def test_text_that_starts_with_a_dash(cli, repo):
     assert "local-memory add -- TEXT" in cli("add", "-j8 breaks the build").err
     assert "local-memory add -- TEXT" in cli("add", "-h is not help here").err
-    assert cli("add", "--json", "--", "-j8 breaks the build").json["memory"]["description"] == "-j8 breaks the build"
+    assert (
+        cli("add", "--json", "--", "-j8 breaks the build").json["memory"]["description"]
+        == "-j8 breaks the build"
+    )
 
 
 def test_another_folder(cli, repo, tmp_path, monkeypatch):
@@ -83,7 +94,12 @@ def test_another_folder(cli, repo, tmp_path, monkeypatch):
 
 def test_memory_text_cannot_style_the_terminal(cli, put):
     put("a.md", "Red \x1b[31m [bold]x \x9b\n")
-    for arguments in (["list"], ["show", "a"], ["show", "a", "--json"], ["update", "a", "--tag", "x", "--dry-run"]):
+    for arguments in (
+        ["list"],
+        ["show", "a"],
+        ["show", "a", "--json"],
+        ["update", "a", "--tag", "x", "--dry-run"],
+    ):
         out = cli(*arguments).out
         assert "[bold]x" in out and "\x1b" not in out and "\x9b" not in out
 
@@ -111,6 +127,19 @@ def test_completion(put, typed, offered):
 
 
 def test_a_command_loads_only_what_it_needs(repo):
-    script = "import sys; from local_memory.cli.app import main; main(['list']); print(*sys.modules)"
+    script = (
+        "import sys; from local_memory.cli.app import main; main(['list', '--tag', 'x']); print(*sys.modules)"
+    )
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert not loaded & {"rich", "git", "whoosh", "yaml", "filelock", "markdown_it", "mcp", "starlette", "pathspec"}
+    assert not loaded & {
+        "rich",
+        "git",
+        "whoosh",
+        "yaml",
+        "filelock",
+        "markdown_it",
+        "mcp",
+        "starlette",
+        "pathspec",
+        "pydantic",
+    }
