@@ -4,6 +4,7 @@
 stored in Postgres". Only the first swap is a disagreement, and the word's place in the sentence shows it.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -11,7 +12,7 @@ from local_memory.similarity.claims import Claim, Word
 from local_memory.similarity.lexicon import grouped, has
 from local_memory.similarity.overlap import Overlap
 
-_OPEN_ENDED = ("support", "include", "accept", "fail", "export", "import")
+_MERELY_POSSIBLE = re.compile(r"\b(?:can|may|also)\b")
 _NAMING = ("use", "prefer", "choose", "name", "call", "ask", "contact", "target", "default")
 
 
@@ -29,7 +30,11 @@ def differing(overlap: Overlap) -> Iterator[tuple[Word, Word]]:
         else:
             # "We use X for mail" leaves no room for Y, where "we use X" does.
             purpose = any(word.lead in ("for", "as", "to") for word in a.words + b.words)
-            found = in_place and bool(one.lead or one.subject or purpose) and _comparable(one, other)
+            found = (
+                in_place
+                and (purpose or all(w.lead or w.subject for w in (one, other)))
+                and _comparable(one, other)
+            )
         if found:
             yield one, other
 
@@ -51,9 +56,9 @@ def _comparable(one: Word, other: Word) -> bool:
     same_phrase = (one.lead, one.verb) == (other.lead, other.verb) and has("toward", one.lead)
     if products == 2:  # of two kinds, so both can be used, though not as the one place of a thing
         return same_phrase and one.lead == "in" and bool(one.verb)
-    if products and same_phrase and one.verb:
+    if same_phrase and one.verb and (products or one.lead in ("by", "as")):
         return True
-    plain = all(not w.verb or has("light-verb", w.verb) or has("exclusive", w.verb) for w in (one, other))
+    plain = any(not word.verb or has("light-verb", word.verb) for word in (one, other))
     return _is_name(one) and _is_name(other) and (plain or one.verb == other.verb)
 
 
@@ -71,7 +76,7 @@ def _has_verb(claim: Claim) -> bool:
 
 
 def _may_be_choice(word: Word) -> bool:
-    return not word.subject and word.lead not in ("for", "if", "of") and word.verb not in _OPEN_ENDED
+    return not word.subject and word.lead not in ("for", "if", "of") and not has("open", word.verb)
 
 
 def _is_value(claim: Claim, word: Word) -> bool:
@@ -80,7 +85,7 @@ def _is_value(claim: Claim, word: Word) -> bool:
     if word.lead in ("is", "by"):
         return True
     if has("toward", word.lead):
-        return has("exclusive", word.verb) or not word.verb
+        return not has("open", word.verb) and not _MERELY_POSSIBLE.search(claim.text)
     return not word.lead and word.verb in _NAMING
 
 

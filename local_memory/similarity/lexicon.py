@@ -72,7 +72,15 @@ def term(word: str) -> str:
         return found
     if len(word) < 4 or not word.isalpha():
         return word
-    for suffix, ending in (("ies", "y"), ("ied", "y"), ("ss", "ss"), ("us", "us"), ("s", "")):
+    for suffix, ending in (
+        ("ies", "y"),
+        ("ied", "y"),
+        ("ss", "ss"),
+        ("us", "us"),
+        ("shes", "sh"),
+        ("xes", "x"),
+        ("s", ""),
+    ):
         if word.endswith(suffix):
             word = word.removesuffix(suffix) + ending
             break

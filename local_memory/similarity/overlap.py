@@ -41,7 +41,7 @@ class Overlap:
     def swaps(self) -> Iterator[tuple[Word, Word]]:
         """Pairs of words that fill the same place in the two claims."""
         mine, theirs = _solid(self.only_a), _solid(self.only_b)
-        if len(mine) == len(theirs) == 1 and mine[0].name and theirs[0].name:
+        if len(mine) == len(theirs) == 1 and all(word.name or word.text.istitle() for word in mine + theirs):
             yield mine[0], theirs[0]
             return
         for one in mine:

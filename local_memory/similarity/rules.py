@@ -97,7 +97,11 @@ def _differences(overlap: Overlap) -> Iterator[_Difference]:
     elif flipped:
         chosen = [word for word in flipped if word.rejected or overlap.b.terms[word.term].rejected]
         if chosen:
-            instead = frozenset(word.term for word in overlap.only_a + overlap.only_b if word.name)
+            instead = frozenset(
+                word.term
+                for word in overlap.only_a + overlap.only_b
+                if word.name or grouped("opposites", word.term, chosen[0].term)
+            )
             reason = f"one chooses {chosen[0].text}, the other turns it down"
             yield _NO_VERDICT if _both_add(overlap, instead) else _Difference(reason, instead)
         else:

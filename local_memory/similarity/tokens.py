@@ -16,7 +16,7 @@ _CONTRACTION = re.compile(r"\b(can|won|shan|[a-z]+?)n?['’]t\b", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"[._/@#:]|^-|[a-z][A-Z]|[A-Za-z]-?\d")
 _PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 _NEVER_GRAMMAR = ("GET", "POST", "PUT", "PATCH", "DELETE", "IT", "US", "OS", "MIT")
-_PARTICLES = "[はをにのがでへ的是]|[은는을를]$"
+_PARTICLES = "[はをにのがでへ的是]|[은는을를]$|(?:한다|합니다|하다|할|것|반드시)$"
 _UNSPACED_NEGATION = "ではない|しない|ません|ない|禁止|不要|不能|不得|不可|不|금지|않[가-힣]*|말것"
 
 

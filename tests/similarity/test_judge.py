@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from benchmarks.similarity import SETS, load
 from local_memory.similarity.judge import Text, compare, compare_memories
 
 DUPLICATES = [
@@ -38,6 +39,8 @@ NEITHER = [
     ("The export supports CSV", "The export supports JSON"),
     ("Never use npm for installs", "Never use yarn for installs"),
     ("Phase 1 is complete", "Phase 2 is complete"),
+    ("Users can log in with Google", "Users can log in with GitHub"),
+    ("The sync job connects to Jira", "The sync job connects to Zendesk"),
     ("The timeout is 30 s", "The timeout for exports is 300 s"),
     ("Retry GET requests", "Never retry POST requests"),
     ("`pnpm add` at the root needs the flag `-w`", "`pnpm add` without `-w` prints an error"),
@@ -107,3 +110,9 @@ def test_accounts_of_two_days_both_stay_true():
 def test_an_id_before_the_title_is_not_the_subject():
     a, b = (Text(f"{name} — Never deploy on Fridays", "", name) for name in ("ADR-001", "ADR-017"))
     assert compare_memories(a, b).kind == "duplicate"
+
+
+def test_the_order_of_two_memories_does_not_matter():
+    for pair in load(SETS / "development.jsonl"):
+        a, b = Text(**pair["a"]), Text(**pair["b"])
+        assert compare_memories(a, b).kind == compare_memories(b, a).kind, pair
