@@ -145,7 +145,7 @@ def _as_block_list(text: str, field: str, item: Item, wanted: list[Any], style: 
                 return None
             if not all(name in wanted for name in names):
                 remark = known.cut_comment(line)[1].strip()
-                kept += [bullet.rstrip("- ") + remark] if remark else []
+                kept += [bullet.partition("-")[0] + remark] if remark else []
                 continue
             present += names
         kept.append(line)

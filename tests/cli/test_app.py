@@ -21,7 +21,7 @@ def test_every_command_has_help_with_an_example_and_json(cli, name):
 
 def test_help_leads_with_the_everyday_commands(cli):
     listed = cli("--help").out.partition("Every day:")[2].partition("\n\n")[0]
-    assert [row.split()[0] for row in listed.strip().split("\n")] == [
+    assert [row.split()[0] for row in listed.split("\n") if row[2:3].strip()] == [
         "add",
         "search",
         "show",
