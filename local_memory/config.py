@@ -4,6 +4,7 @@ Hooks import this on every call, so it imports next to nothing until there is a 
 """
 
 import os
+from collections.abc import Callable
 
 from local_memory import folders
 from local_memory.errors import LocalMemoryError, invalid
@@ -83,8 +84,8 @@ def coerce(key: str, value: object) -> Value:
     raise invalid(f"The setting {key} must be {wanted}, not {word!r}.")
 
 
-def read_table(path: str) -> dict[str, object]:
-    """The TOML file at `path`; empty if there is none."""
+def read_table(path: str, data: bytes | None = None) -> dict[str, object]:
+    """The TOML file at `path`, which holds `data`; empty if there is none."""
     if not os.path.isfile(path):
         return {}
     import tomllib
@@ -92,8 +93,10 @@ def read_table(path: str) -> dict[str, object]:
     from local_memory.text import decode
 
     try:
-        with open(path, "rb") as file:
-            return tomllib.loads(decode(file.read(1_000_000))[0])
+        if data is None:
+            with open(path, "rb") as file:
+                data = file.read(1_000_000)
+        return tomllib.loads(decode(data)[0])
     except (OSError, ValueError, RecursionError) as error:
         raise LocalMemoryError("bad-config", f"{path} cannot be read: {error}.", "Mend that file.") from error
 
@@ -120,7 +123,8 @@ class Settings:
     readonly: bool
     disabled: bool
 
-    def __init__(self, root: str, clone: str) -> None:
+    def __init__(self, root: str, clone: str, read: Callable[[str], dict[str, object]] = read_table) -> None:
+        self._read_table = read
         self.problems: list[str] = []
         self.sources = dict.fromkeys(SETTINGS, "default")
         vars(self).update({key: setting.default for key, setting in SETTINGS.items()})
@@ -142,7 +146,7 @@ class Settings:
 
     def _read(self, path: str) -> dict[str, object]:
         try:
-            return read_table(path)
+            return self._read_table(path)
         except LocalMemoryError as error:
             self.problems.append(f"{error.message} Its settings are not in force.")
             return {}

@@ -4,14 +4,16 @@ import marshal
 import os
 import sys
 import zlib
-from contextlib import suppress
-from typing import Any
 
 from local_memory import __version__
 from local_memory.folders import make_private
 
+TYPE_CHECKING = False  # idle hooks import this module, and `typing` is slow to import
+if TYPE_CHECKING:
+    from typing import Any
 
-def load(path: "str | os.PathLike[str]", version: object = 1) -> Any:
+
+def load(path: "str | os.PathLike[str]", version: object = 1) -> "Any":
     try:
         with open(path, "rb") as file:
             header, data = file.readline(500), file.read()
@@ -20,9 +22,9 @@ def load(path: "str | os.PathLike[str]", version: object = 1) -> Any:
         return None
 
 
-def save(path: "str | os.PathLike[str]", value: Any, version: object = 1) -> None:
+def save(path: "str | os.PathLike[str]", value: object, version: object = 1) -> None:
     """Keep `value`, made of plain built-in types. A cache that cannot be written only costs time."""
-    data = marshal.dumps(value)
+    data = marshal.dumps(value)  # type: ignore[arg-type]
     draft = f"{os.fspath(path)}.{os.urandom(4).hex()}.tmp"
     try:
         make_private(os.path.dirname(path))
@@ -30,8 +32,10 @@ def save(path: "str | os.PathLike[str]", value: Any, version: object = 1) -> Non
             file.write(_header(data, version) + data)
         os.replace(draft, path)
     except OSError:
-        with suppress(OSError):
+        try:  # noqa: SIM105
             os.unlink(draft)
+        except OSError:
+            pass
 
 
 def _header(data: bytes, version: object) -> bytes:

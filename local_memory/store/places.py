@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 
 from local_memory import folders
-from local_memory.config import Settings
+from local_memory.config import Settings, read_table
 from local_memory.errors import LocalMemoryError
 
 TEAM_FOLDER = os.path.join(".claude", "memory")
@@ -43,7 +43,7 @@ class Places:
 
     @cached_property
     def settings(self) -> Settings:
-        return Settings(self.root, self.clone)
+        return Settings(self.root, self.clone, _cached_table)
 
     @cached_property
     def team(self) -> str:
@@ -158,6 +158,28 @@ def slug(path: str) -> str:
         number, digit = divmod(number, 36)
         digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
     return f"{name[:200]}-{digits or 0}"
+
+
+def _cached_table(path: str) -> dict[str, object]:
+    """A settings file, parsed only when its bytes change: the parser costs more than an idle hook may."""
+    if not os.path.isfile(path):
+        return {}
+    from local_memory.store import cache
+
+    try:
+        with open(path, "rb") as file:
+            data = file.read(1_000_000)
+        kept = os.path.join(cache_folder(path), "table")
+        known_for, table = cache.load(kept) or (None, {})
+        if known_for != data:
+            table = read_table(path, data)
+            cache.save(kept, (data, table))
+        return table
+    except (
+        OSError,
+        ValueError,
+    ):  # unreadable, which `read_table` words; or it holds a date, which no cache can
+        return read_table(path)
 
 
 def _existing(projects: str, name: str) -> str:

@@ -2,7 +2,6 @@
 
 import os
 import time
-from typing import NamedTuple
 
 from local_memory.errors import LocalMemoryError
 from local_memory.folders import within
@@ -11,15 +10,16 @@ from local_memory.store import layout
 _SECOND = 1_000_000_000
 
 
-class Scan(NamedTuple):
-    stamps: dict[str, int]  # every Markdown file by its `/` path from the root, the indexes too
-    recent: set[str]  # written so lately that a second write could leave the same stamp
-    skipped: dict[str, str]  # path, and why it is not read
+class Scan:
+    def __init__(self) -> None:
+        self.stamps: dict[str, int] = {}  # every Markdown file by its `/` path from the root, the indexes too
+        self.recent: set[str] = set()  # written so lately that a second write could leave the same stamp
+        self.skipped: dict[str, str] = {}  # path, and why it is not read
 
 
 def scan(root: str) -> Scan:
     """Hidden files are passed over, and so is a link that leads out of the store."""
-    found = Scan({}, set(), {})
+    found = Scan()
     stamps, now = found.stamps, time.time_ns()
     pending, count = [(root, "")], 0
     while pending:

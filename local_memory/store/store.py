@@ -43,7 +43,7 @@ class Store:
     def files(self) -> Scan:
         if self._base:
             return self._base.files
-        return Scan({}, set(), {}) if self.refusal else scan(str(self.root))
+        return Scan() if self.refusal else scan(str(self.root))
 
     def changed_on_disk(self) -> bool:
         """Whether a file has come, gone or changed since this store was first looked at."""
