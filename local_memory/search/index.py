@@ -146,7 +146,9 @@ class Index:
             storage.create_index(fields.Schema(key=fields.ID, shape=fields.STORED, text=_Analysed()))
         spellings: set[str] = set()
         with _watched():
-            writer = storage.open_index().writer(limitmb=16, codec=W3Codec(blocklimit=1024))
+            codec = W3Codec(blocklimit=1024, compression=1)
+            codec.length_stats = False  # we keep lengths ourselves; Whoosh would look one up for each posting
+            writer = storage.open_index().writer(limitmb=16, codec=codec)
             with writer:
                 if old:
                     length -= _delete(writer, old.held.keys() - held.keys())

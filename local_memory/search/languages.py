@@ -10,6 +10,11 @@ from local_memory.search.wordlists import irregular_forms, stop_words
 ENGLISH = "en"
 STEMMED = ("fr", "de", "es", "it", "pt", "nl", "sv", "da", "no", "fi", "hu", "ru")
 _NO_DECOMPOSITION = str.maketrans({"đ": "d", "ø": "o", "ł": "l", "æ": "ae", "œ": "oe", "ı": "i"})
+# How a word must end for the English stemmer to change it. Asking first saves most calls, which are slow.
+_ENGLISH_ENDINGS = (
+    *("s", "e", "y", "ed", "ing", "al", "ul", "ll", "er", "or", "ion", "ic", "ant", "ent", "ism"),
+    *("li", "ci", "iti", "ogi"),
+)
 
 
 def fold(word: str) -> str:
@@ -59,6 +64,8 @@ def stem(word: str, language: str = ENGLISH) -> str:
     if language == ENGLISH:
         word = fold(word)
         word = irregular_forms().get(word, word)
+        if not word.endswith(_ENGLISH_ENDINGS):
+            return word
     if len(word) < 3 or not word.isalpha():
         return fold(word)
     try:
