@@ -12,6 +12,7 @@ from local_memory.store.store import Store
 
 EXACT, FOLDER, ANYWHERE = 3, 2, 1  # how closely a pattern names a file
 _WILD = re.compile(r"[*?\[{]")
+_ODD = re.compile(r"[*?\[{\\]|^\.?/|/$")
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
@@ -27,7 +28,9 @@ def closeness(
 ) -> dict[Entry, int]:
     """Each memory that covers one of `paths`: absolute, or from the working directory or the repo's root."""
     files = {file for path in paths for file in _spellings(project, path)}
-    verdicts: dict[str, int] = {}
+    # Most patterns are plain names, which one look-up settles.
+    verdicts = {file[: slash.start()]: FOLDER for file in files for slash in re.finditer("/", file)}
+    verdicts |= dict.fromkeys(files, EXACT)
     found = {}
     for store in (project.stores if stores is None else stores) if files else ():
         for entry in (
@@ -35,7 +38,8 @@ def closeness(
         ):  # a linked store's paths are another repo's
             for pattern in entry.paths:
                 if pattern not in verdicts:
-                    verdicts[pattern] = max(covers(pattern, file) for file in files)
+                    is_plain = not _ODD.search(pattern)
+                    verdicts[pattern] = 0 if is_plain else max(covers(pattern, file) for file in files)
                 if verdicts[pattern]:
                     found[entry] = max(verdicts[each] for each in entry.paths if each in verdicts)
     return found

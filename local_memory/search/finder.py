@@ -144,8 +144,8 @@ class Finder:
             if own := by_id.get((candidate.entry.scope, candidate.entry.rel)):
                 candidate.extras["closeness in meaning"] = max(own.cosine, 0.0)
                 candidate.section = own.section if candidate.section is None else candidate.section
-                if not self._ranking.query.is_idle:
-                    candidate.sureness = with_meaning(candidate.sureness, own.cosine, crowd)
+                if own.is_telling:
+                    candidate.sureness = with_meaning(self._ranking, candidate.sureness, own.cosine, crowd)
 
     def _merged(self) -> list[Found]:
         found: dict[str, Found] = {}

@@ -59,7 +59,9 @@ class Snapshot:
         self.held: dict[str, int] = manifest["held"]
         self.size, self.length = len(self.held), int(manifest["length"])
         self.languages = set(manifest["languages"])
-        self._reader = FileStorage(folder, supports_mmap=False).open_index().reader()
+        index = FileStorage(folder, supports_mmap=False).open_index()  # a mapped file would be copied whole
+        self._reader = index.reader()
+        self.generation: int = index.latest_generation()
         self._leaves = self._reader.leaf_readers() if self.held else []
 
     @cached_property
@@ -122,7 +124,10 @@ class Index:
                 with open(os.path.join(self._folder, _MANIFEST), "rb") as file:
                     manifest = json.load(file)
                 if manifest["version"] == VERSION and manifest["files"].items() <= self._files().items():
-                    return Snapshot(self._folder, manifest)
+                    snapshot = Snapshot(self._folder, manifest)
+                    if snapshot.generation == manifest["generation"]:
+                        return snapshot
+                    snapshot.close()
         except Damaged:
             pass
         return None
@@ -161,7 +166,9 @@ class Index:
                     spellings |= analysis.spellings
         self._replace(_WORDS, "\n".join(sorted(vocabulary.union(vocabulary_of(spellings)))))
         manifest = {"version": VERSION, "held": held, "length": length, "languages": sorted(languages)}
-        self._replace(_MANIFEST, json.dumps(manifest | {"files": self._files()}))
+        self._replace(
+            _MANIFEST, json.dumps(manifest | {"generation": writer.generation, "files": self._files()})
+        )
 
     def _files(self) -> dict[str, list[int]]:
         with os.scandir(self._folder) as entries:

@@ -30,6 +30,7 @@ class Closeness(NamedTuple):
     entry: Entry
     cosine: float
     section: int | None
+    is_telling: bool  # False if the model cannot read the text, and so sees only what script it is in
 
 
 def embed(project: Project, texts: Sequence[str], store: Store | None = None) -> "Vectors | None":
@@ -69,13 +70,13 @@ def closest(
     model = _model(project, download=wait) if stores else None
     if model is None:
         return None
-    question = model.embed([_gist(text)])
+    question, is_telling = model.embed([_gist(text)]), model.reads(text)
     found = []
     for store in stores:
         file, entries = _vectors(project, store, model, wait=wait, progress=progress)
         keys = [key for key in entries if key in file.rows]
         for key, (cosine, row) in zip(keys, file.closest(keys, question), strict=True):
-            found.append(Closeness(entries[key], cosine, row - 1 if row else None))
+            found.append(Closeness(entries[key], cosine, row - 1 if row else None, is_telling))
     return sorted(found, key=lambda each: -each.cosine)
 
 

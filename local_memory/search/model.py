@@ -52,6 +52,11 @@ class Model:
         ids: list[int] = self._tokenizer.encode(text, padding=None, truncation=None).ids
         return ids if len(ids) <= MOST_TOKENS else ids[: MOST_TOKENS - 1] + ids[-1:]
 
+    def reads(self, text: str) -> bool:
+        """Whether the model has words for `text`. A script that it never learned falls apart into letters."""
+        sample = text[:200]
+        return sample.isascii() or len(self._ids(sample)) - 2 < 0.8 * len("".join(sample.split()))
+
     def embed(self, texts: Sequence[str]) -> Vectors:
         encoded = [self._ids(text) for text in texts]
         order = sorted(range(len(texts)), key=lambda i: len(encoded[i]))  # like lengths waste no padding

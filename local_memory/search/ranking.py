@@ -45,6 +45,7 @@ class Hit(NamedTuple):
     matches: list[Match]
     nearness: float
     section: int | None  # the best one in the body, counted from 0
+    sections: int
 
 
 class Ranking:
@@ -107,7 +108,7 @@ class Ranking:
             matches.append(Match(concept, counts.form, counts.positions, points))
         nearness = in_head + (0.0 if top is None else bonus.get(top, 0.0))
         score = sum(match.points for match in matches) + nearness
-        return Hit(score, matches, nearness, None if top is None else top - BODY)
+        return Hit(score, matches, nearness, None if top is None else top - BODY, len(shape.lengths) - BODY)
 
 
 def _norm(length: int, typical: float) -> float:

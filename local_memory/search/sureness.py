@@ -15,10 +15,14 @@ GOOD, SURE = 1.0, 1.3  # what recall asks for, and what it asks for when told to
 
 EVERYDAY = 0.6  # on top of the discount that ranking gives
 IN_SECTION, ELSEWHERE = 0.7, 0.3
+FEW_SECTIONS = 3
 IMAGINED_MEMORIES = 30  # a small store is read as if it had this many more, all on other subjects
 LEAST_EVIDENCE = 0.5
 EVIDENCE, LENGTH = 0.8, 0.012
-USUAL_COSINE = 0.2  # what the nearest of some unrelated memories reaches
+WORDS, MEANING = 0.7, 3.0  # their shares when there is a model
+USUAL_COSINE = 0.1  # between unrelated texts
+CROWDED_COSINE = 0.28  # when the also-rans come closer than this, so must the winner
+VAGUE_COSINE = 0.15  # a prompt of everyday words is somewhat close to everything
 CROWD = slice(3, 8)  # the ranks that show what mere chance scores in this store
 
 
@@ -40,18 +44,25 @@ def _worth(ranking: Ranking, concept: Concept, holders: int) -> float:
 def _weigh(ranking: Ranking, hit: Hit, asked: dict[Concept, float]) -> float:
     evidence = covered = 0.0
     total = sum(asked.values())
+    # A journal of a hundred sections holds most words somewhere, and a few of them together by chance.
+    sprawl = min(FEW_SECTIONS / max(hit.sections, 1), 1.0)
+    in_section, elsewhere = IN_SECTION * sprawl**0.1, ELSEWHERE * sprawl
     for concept, form, positions, _ in hit.matches:
         sections = {(position >> OFFSET_BITS) - BODY for position in positions}
-        place = 1.0 if min(sections) < 0 else IN_SECTION if hit.section in sections else ELSEWHERE
+        place = 1.0 if min(sections) < 0 else in_section if hit.section in sections else elsewhere
         worth = _worth(ranking, concept, len(form.postings))
         evidence += worth * form.worth * place
-        covered += min(worth, asked[concept]) * form.worth**0.5 * (0.5 if place == ELSEWHERE else 1.0)
+        covered += min(worth, asked[concept]) * form.worth**0.5 * min(place / IN_SECTION, 1.0)
         total -= max(asked[concept] - worth, 0.0) if form.how == "typo" else 0.0
     share = covered / total * min(evidence / LEAST_EVIDENCE, 1.0) ** 2
     return EVIDENCE * evidence + share - LENGTH * min(total, 60.0)
 
 
-def with_meaning(by_words: float, cosine: float, crowd: Sequence[float]) -> float:
-    """Sureness on the same scale when a model has a say. `crowd` is the cosines of the ranks in `CROWD`."""
-    chance = max(sum(crowd) / (CROWD.stop - CROWD.start), USUAL_COSINE)
-    return 0.5 * by_words + 3 * (cosine - 0.5 * chance)
+def with_meaning(ranking: Ranking, by_words: float, cosine: float, crowd: Sequence[float]) -> float:
+    """Sureness on the same scale when a model has a say. `crowd` is the cosines at the ranks in `CROWD`."""
+    if ranking.query.is_idle:
+        return 0.0
+    chance = USUAL_COSINE + 2 * max(sum(crowd) / (CROWD.stop - CROWD.start) - CROWDED_COSINE, 0.0)
+    if all(concept.everyday for concept in ranking.query.asked):
+        chance += VAGUE_COSINE
+    return WORDS * by_words + max(MEANING * (cosine - chance), -0.6)

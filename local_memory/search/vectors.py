@@ -4,12 +4,15 @@ import contextlib
 import os
 import zipfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from local_memory.folders import make_private
-from local_memory.search.model import Model, Vectors
 from local_memory.search.shelves import Progress
+
+if TYPE_CHECKING:
+    from local_memory.search.model import Model, Vectors
 
 VERSION = "1"  # raise it when the texts made of a memory change
 _STEP = 200  # keys between two reports of progress
@@ -18,7 +21,7 @@ _STEP = 200  # keys between two reports of progress
 class VectorFile:
     """One or more vectors for each key. Unreadable or from another model, it starts empty."""
 
-    def __init__(self, path: str, model: Model) -> None:
+    def __init__(self, path: str, model: "Model") -> None:
         self._path, self._model = path, model
         self._version = f"{VERSION}/{model.identity}"
         self.rows: dict[str, Vectors] = {}
@@ -55,7 +58,7 @@ class VectorFile:
                 np.savez(file, version=self._version, keys=list(rows), ends=ends, matrix=matrix)
             os.replace(temporary, self._path)
 
-    def closest(self, keys: Sequence[str], questions: Vectors) -> list[tuple[float, int]]:
+    def closest(self, keys: Sequence[str], questions: "Vectors") -> list[tuple[float, int]]:
         """For each key, its best cosine with any of the questions, and which of its vectors has it."""
         if not keys:
             return []

@@ -97,8 +97,8 @@ def test_files_in_play_decide_between_equals(memo, recalled):
 
 
 def test_strict_and_exclude(five, recalled):
-    weak = "the sliding modal covers the checkout button in Safari and Firefox on tablets"
-    assert (recalled(weak), recalled(weak, strict=True)) == (["flaky-modal"], [])
+    weak = "is Helvetica licensed?"
+    assert (recalled(weak), recalled(weak, strict=True)) == (["fonts"], [])
     assert recalled("webhook backoff", strict=True) == ["webhook-retries"]
     assert recalled("webhook backoff", exclude={"team/project/webhook-retries"}) == []
 
