@@ -1,5 +1,6 @@
 """Merge three versions of a topic file: its frontmatter by field, its body by statement."""
 
+import re
 from dataclasses import dataclass, replace
 
 from local_memory.errors import LocalMemoryError
@@ -11,6 +12,7 @@ from local_memory.text import one_line
 
 FIELD_NOTE = " (frontmatter)"
 SUPERSEDED_NOTE = " (an edit to a superseded memory)"
+_NAMED_LINK = re.compile(r"\[([^\[\]]+?)(?:\.md)?\]\((?:[^()]*/)?\1\.md\)")
 
 
 @dataclass(frozen=True)
@@ -94,8 +96,8 @@ def merge_guarded(base: str, ours: str, theirs: str) -> Merged:
 
 
 def gist(text: str) -> str:
-    """What a statement says, whatever its wrapping. Link targets go: they change whenever a file moves."""
-    return one_line(links.retarget(text, lambda link: ""))
+    """What a statement says, less its wrapping and the parts of its links that follow a move."""
+    return one_line(links.retarget(_NAMED_LINK.sub("[]()", text), lambda link: ""))
 
 
 def description(text: str) -> str:

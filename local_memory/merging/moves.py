@@ -101,23 +101,13 @@ class _Finder:
         return self._case("contradiction", summary, [ours, theirs], sides, texts, options, paths)
 
     def misplaced(self, entry: Entry) -> Case:
-        """The other side emptied a folder, into `archive` say, and git took this new file along."""
-        home = layout.active_path(entry.rel)
-        tips = self.origins.tips(entry.rel)
-        back = entry.archived and any(self.origins.texts([f"{tip}:./{home}" for tip in tips]))
-
-        def step(changes: ChangeSet) -> None:
-            if back:
-                moving.unarchive(self.project, changes, entry)
-
-        texts = [
-            f"{entry.rel}\n" if stage in self.origins.unmerged[entry.rel] else "" for stage in (OURS, THEIRS)
-        ]
-        options: dict[str, Option] = {"both": (f"Keep it as {home if back else entry.rel}.", entry, step)}
+        """The other side moved a whole folder, and git took this new file along."""
+        stages = self.origins.unmerged[entry.rel]
+        texts = [f"{entry.rel}\n" if stage in stages else "" for stage in (OURS, THEIRS)]
+        options: dict[str, Option] = {"both": (f"Keep it as {entry.rel}.", entry, lambda changes: None)}
         summary = f"{entry.name} was added to a folder that the other side moved."
-        return self._case(
-            "additive", summary, [entry], self.origins.sides(entry.rel), texts, options, (entry.rel,)
-        )
+        sides = self.origins.sides(entry.rel)
+        return self._case("additive", summary, [entry], sides, texts, options, (entry.rel,))
 
     def _whereabouts(self, entry: Entry, base: str) -> Entry | None:
         """The memory that the removed file has become: archived by its name, or with its words."""

@@ -172,7 +172,7 @@ def _verify(project: Project, written: Written[list[Case]]) -> list[Problem]:
 def _stage(project: Project, origins: Origins, written: Written[list[Case]]) -> list[str]:
     """Staging tells git that a conflict is over, so a file whose conflict is not over stays out."""
     store = project.team
-    resolved = {rel for case in written.value if case.store is store for rel in case.paths}
+    resolved = {rel for case in written.value if case.store.scope == store.scope for rel in case.paths}
     rels = [relative(path, store.root) for path in sorted(_touched(written)) if within(path, store.root)]
     ready = [
         rel

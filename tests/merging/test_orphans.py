@@ -1,0 +1,127 @@
+import pytest
+
+EDIT = "- Logs go to syslog."
+
+
+@pytest.fixture
+def supersede(ws):
+    return lambda: ws.add(
+        "Envoy fronts everything", name="envoy", body="- Deploys are blue-green.", supersedes="gateway"
+    )
+
+
+@pytest.fixture
+def append(ws):
+    return lambda: ws.update("gateway", append=EDIT)
+
+
+@pytest.fixture
+def long(text):
+    """A memory that git still recognises after a move."""
+    return text(
+        "".join(f"- Rule {word} holds here.\n" for word in ("alpha", "beta", "gamma", "delta", "omega"))
+    )
+
+
+def only(ws):
+    (proposal,) = [proposal for proposal in ws.merge_proposals() if not proposal.safe]
+    return proposal
+
+
+def done(ws, git, commit):
+    assert not git("ls-files", "-u")
+    commit("settled")
+    assert ws.merge_proposals() == []
+    assert [problem for problem in ws.lint().problems if problem.rule != "missing-field"] == []
+
+
+@pytest.mark.parametrize("driver", [False, True])
+@pytest.mark.parametrize("swap", [False, True])
+def test_an_edit_is_carried_over_to_the_successor(
+    diverge, supersede, append, ws, git, commit, driver, swap, long
+):
+    diverge(*((append, supersede) if swap else (supersede, append)), base=long, driver=driver)
+    proposal = only(ws)
+    assert (proposal.kind, proposal.memories) == ("orphaned-edit", ("gateway", "envoy"))
+    assert proposal.sides[0 if swap else 1].text == EDIT + "\n"
+    ws.merge(proposal.id, "envoy")
+    assert ws.show("envoy").body == f"- Deploys are blue-green.\n{EDIT}\n"
+    assert ws.show("gateway").status == "superseded"
+    done(ws, git, commit)
+
+
+@pytest.mark.parametrize("how", [("merge", "topic"), ("rebase", "main")])
+@pytest.mark.parametrize("swap", [False, True])
+def test_an_edit_that_git_moved_silently_is_found_in_history(
+    diverge, supersede, ws, git, commit, long, how, swap
+):
+    edit = long + EDIT + "\n"
+    diverge(*((edit, supersede) if swap else (supersede, edit)), base=long, how=how)
+    assert not git("ls-files", "-u")
+    proposal = only(ws)
+    assert (proposal.kind, proposal.sides[1].text) == ("orphaned-edit", EDIT + "\n")
+    assert proposal.sides[1].author == ("Ours" if swap else "Theirs")
+    ws.merge(proposal.id, "distinct" if swap else "gateway")
+    restored = ws.show("gateway")
+    assert (restored.status, EDIT in restored.body) == ("superseded" if swap else "active", True)
+    done(ws, git, commit)
+
+
+def test_an_edit_that_was_seen_before_superseding_is_no_orphan(ws, put, long, append, supersede, commit):
+    put("project/gateway.md", long + "\nSee [lunch](./lunch.md).\n")
+    ws.add("Lunch is at noon", name="lunch")
+    for step in (append, supersede, lambda: ws.rename("lunch", "meals")):
+        commit()
+        step()
+    assert ws.merge_proposals() == []
+
+
+@pytest.mark.parametrize(("choice", "status"), [("theirs", "active"), ("ours", "archived")])
+def test_an_edit_to_a_forgotten_memory(diverge, append, ws, git, commit, choice, status):
+    diverge(lambda: ws.forget("gateway"), append)
+    assert only(ws).kind == "orphaned-edit"
+    ws.merge("gateway", choice)
+    assert (ws.show("gateway").status, EDIT in ws.show("gateway").body) == (status, True)
+    done(ws, git, commit)
+
+
+def test_an_edit_follows_a_rename_that_git_missed(diverge, append, ws, git, commit):
+    diverge(lambda: ws.update("gateway", new_name="proxy", append="Much more is said here. " * 20), append)
+    assert "renamed to proxy" in only(ws).summary
+    ws.merge("gateway", "proxy")
+    assert [memory.name for memory in ws.list() if EDIT in ws.show(memory.name).body] == ["proxy"]
+    done(ws, git, commit)
+
+
+@pytest.mark.parametrize("driver", [False, True])
+def test_two_new_names(diverge, ws, git, commit, long, driver):
+    def theirs():
+        ws.update("gateway", new_name="edge", append=EDIT)
+        ws.update("other", append="See [it](./edge.md).")
+
+    diverge(lambda: ws.rename("gateway", "proxy"), theirs, base=long, driver=driver)
+    ws.merge(only(ws).id, "proxy")
+    assert sorted(memory.name for memory in ws.list()) == ["other", "proxy"]
+    assert EDIT in ws.show("proxy").body
+    assert "(./proxy.md)" in ws.show("other").body
+    done(ws, git, commit)
+
+
+@pytest.mark.parametrize("choice", ["envoy", "gateway"])
+def test_renamed_on_one_side_and_superseded_on_the_other(diverge, supersede, ws, git, commit, long, choice):
+    diverge(supersede, lambda: ws.update("gateway", new_name="edge", append=EDIT), base=long)
+    ws.merge(only(ws).id, choice)
+    assert [memory.name for memory in ws.list() if EDIT in ws.show(memory.name).body] == [choice]
+    done(ws, git, commit)
+
+
+def test_a_new_memory_follows_its_folder(diverge, ws, git, commit, long, team):
+    def rename_folder():
+        (team / "project").rename(team / "decisions")
+        ws.sync()
+
+    diverge(rename_folder, lambda: ws.add("Plants need water", name="plants"), base=long)
+    assert git("ls-files", "-u")
+    ws.merge_safe()
+    assert ws.show("plants").id == "team/decisions/plants"
+    done(ws, git, commit)

@@ -1,0 +1,87 @@
+"""What git merges cleanly and should not have: the report after a pull, and the proposals behind it."""
+
+import pytest
+
+from local_memory.merging.report import after_pull
+
+THIRTY, SIXTY = (f"Session tokens expire after {minutes} minutes" for minutes in (30, 60))
+
+
+@pytest.fixture
+def union(repo):
+    (repo / ".gitattributes").write_text("**/memory/*.md merge=union\n")
+
+
+@pytest.mark.parametrize("how", [("merge", "topic"), ("rebase", "main"), ("merge", "--squash", "topic")])
+def test_additions_that_disagree_are_kept_and_reported(diverge, ws, git, look, how, snapshot, repo):
+    ours, theirs = (
+        lambda words=words: ws.update("gateway", append=f"- {words}.") for words in (THIRTY, SIXTY)
+    )
+    diverge(ours, theirs, how=how, driver=True)
+    assert ws.show("gateway").body == f"- The port is 80.\n- {THIRTY}.\n- {SIXTY}.\n"
+    before = snapshot(repo)
+    assert after_pull(look(), "HEAD" if "--squash" in how else "ORIG_HEAD") == [
+        "local-memory: 1 thing to settle. Run `local-memory merge`.",
+        "  contradiction: The two sides of gateway disagree.",
+    ]
+    assert snapshot(repo) == before
+    ws.merge("gateway", "theirs")
+    assert ws.show("gateway").body == f"- The port is 80.\n- {SIXTY}.\n"
+    assert THIRTY in ws.show(ws.show("gateway").supersedes[0]).body
+    assert ws.merge_proposals() == []
+
+
+def test_one_author_s_two_cases_are_left_alone(ws, commit):
+    ws.add("Token lifetimes", name="tokens", body=f"- {THIRTY}.\n- {SIXTY}.")
+    commit()
+    ws.update("tokens", append="- Logs go to syslog.")
+    commit()
+    assert ws.merge_proposals() == []
+
+
+@pytest.mark.usefixtures("union")
+@pytest.mark.parametrize(("theirs", "kind"), [(SIXTY, "contradiction"), (THIRTY + " of use", "duplicate")])
+def test_two_names_for_one_subject(diverge, ws, git, look, theirs, kind):
+    diverge(lambda: ws.add(THIRTY, name="tokens"), lambda: ws.add(theirs, name="sessions"))
+    assert f"  {kind}: sessions and tokens" in after_pull(look(), "ORIG_HEAD")[1]
+    (proposal,) = ws.merge_proposals()
+    assert (proposal.safe, [side.author for side in proposal.sides]) == (False, ["Theirs", "Ours"])
+    ws.merge(proposal.id, "project/Tokens.md", commit=True)
+    assert [link.memory.name for link in ws.history("tokens")] == ["sessions", "tokens"]
+    assert git("log", "-1", "--format=%s") == "chore(memory): consolidate tokens"
+    assert not git("status", "--short")
+    assert after_pull(look(), "HEAD~2") == []
+
+
+def test_distinct_is_remembered_and_keeps_personal_names_out_of_the_repo(ws, team):
+    ws.add(THIRTY, name="tokens")
+    ws.add(SIXTY, name="my-secret-plan", type="user")
+    (proposal,) = ws.merge_proposals()
+    assert proposal.choices == ["tokens", "distinct", "both"]
+    ws.merge(proposal.id, "distinct")
+    assert ws.merge_proposals() == []
+    assert "my-secret-plan" not in (team / "project/tokens.md").read_text()
+
+
+def test_two_branches_replace_one_memory(diverge, ws, text):
+    def replace(name, description):
+        return lambda: ws.add(description, name=name, supersedes="gateway")
+
+    diverge(
+        replace("envoy", "Envoy fronts everything"), replace("mesh", "Services talk directly"), driver=True
+    )
+    (proposal,) = ws.merge_proposals()
+    assert (proposal.kind, proposal.memories) == ("contradiction", ("envoy", "mesh"))
+    ws.merge(proposal.id, "mesh")
+    assert ws.merge_proposals() == []
+
+
+@pytest.mark.usefixtures("union")
+def test_a_pointer_that_a_union_merge_revived_is_reported(diverge, ws, look, team):
+    diverge(lambda: ws.forget("gateway"), lambda: ws.add("Geese nest by the door", name="geese"))
+    assert "gateway" in (team / "project.md").read_text()
+    assert after_pull(look(), "ORIG_HEAD") == [
+        "local-memory: dead pointers to gateway. Run `local-memory sync`."
+    ]
+    ws.sync()
+    assert after_pull(look(), "ORIG_HEAD") == []
