@@ -1,0 +1,47 @@
+"""A note as the bytes of a topic file."""
+
+from typing import Any
+
+from local_memory.errors import LocalMemoryError
+from local_memory.exchange import scrubbing
+from local_memory.exchange.results import Passage
+from local_memory.store import edits, layout, topic
+from local_memory.store.names import fold
+from local_memory.text import decode, encode, one_line
+
+
+def compose(head: str, fields: dict[str, Any], body: str) -> bytes:
+    """The source's own frontmatter, `head`, keeps every line that `fields` does not replace."""
+    fields = {key: _flat(value) for key, value in fields.items() if value not in (None, "", [])}
+    body = body.strip("\n").rstrip()
+    if head:
+        own = topic.parse(head).fields
+        # Our fields must not push out what the source meant by the same words.
+        if own.get("source") and own["source"] != fields["source"] and "imported" not in own:
+            fields["original-source"] = own["source"]
+        if own.get("name") and fold(own["name"]) != fold(fields["name"]):
+            fields["original-name"] = own["name"]
+        front = edits.edit(edits.requote(encode(head)), fields)
+    else:
+        front = edits.compose(fields).rstrip() + b"\n"
+    data = front + (encode(f"\n{body}\n") if body else b"")
+    if len(data) > layout.MAX_TOPIC_BYTES:
+        raise LocalMemoryError("limit", "it is larger than 1 MB, with no place to cut it")
+    topic.parse(decode(data)[0])  # for its limits
+    return data
+
+
+def shareable(data: bytes, path: str, line: int) -> tuple[bytes, list[Passage]]:
+    """A last look at a whole file, since a key and its value may be a secret only together."""
+    text, taken = scrubbing.scrub(decode(data)[0], path, line)
+    if taken and (
+        scrubbing.scrub(text, path)[1] or any(f.kind == "unreadable" for f in topic.parse(text).problems)
+    ):
+        raise LocalMemoryError("secret", "a secret or private text cannot be taken out of it")
+    return encode(text) if taken else data, taken
+
+
+def _flat(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(dict.fromkeys(filter(None, map(one_line, value))))
+    return one_line(value) if isinstance(value, str) else value

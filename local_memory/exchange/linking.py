@@ -1,0 +1,62 @@
+"""Links to other repos' team stores. They are the user's own setting, kept for this clone."""
+
+import os
+
+from local_memory.changes.plan import ChangeSet
+from local_memory.errors import LocalMemoryError, invalid
+from local_memory.exchange.results import Link
+from local_memory.store.places import Places
+from local_memory.store.project import Project
+from local_memory.topics.settings import plan_setting
+
+
+def listed(project: Project) -> list[Link]:
+    stores = {str(store.root): store for store in project.linked if store.exists}
+    found = ((path, stores.get(_store_of(path))) for path in project.settings.links)
+    return [
+        Link(path=path, origin=s.origin if s else None, memories=len(s.active()) if s else 0)
+        for path, s in found
+    ]
+
+
+def link(project: Project, changes: ChangeSet, path: str) -> list[str]:
+    """Plan one more link, and return them all."""
+    other = Places(os.path.join(project.places.cwd, os.path.expanduser(path)))
+    if other.team == project.places.team:
+        raise invalid(f"{path} belongs to this project, whose memory is read anyway.", "Name another repo.")
+    if other.team_refusal:
+        raise other.team_refusal
+    if not os.path.isdir(other.team):
+        raise LocalMemoryError(
+            "not-found", f"{other.root} has no team store.", "Run `local-memory init` there."
+        )
+    links = project.settings.links
+    return links if other.team in map(_store_of, links) else _plan(project, changes, [*links, other.root])
+
+
+def unlink(project: Project, changes: ChangeSet, which: str) -> list[str]:
+    """`which` is a path, even one that is gone, or the label on its memories."""
+    path = os.path.realpath(os.path.join(project.places.cwd, os.path.expanduser(which)))
+    links = listed(project)
+    gone = [link.path for link in links if link.origin == which.removeprefix("link:")] or [
+        link.path
+        for link in links
+        if which in (link.path, os.path.basename(link.path)) or _store_of(link.path) == _store_of(path)
+    ]
+    if not gone:
+        raise LocalMemoryError("not-found", f"{which} is not linked.", "`local-memory link` lists the links.")
+    return _plan(project, changes, [link.path for link in links if link.path not in gone])
+
+
+def _plan(project: Project, changes: ChangeSet, links: list[str]) -> list[str]:
+    if project.settings.sources["links"] == "environment":
+        raise invalid("LOCAL_MEMORY_LINKS decides the links here.", "Change or unset that variable.")
+    plan_setting(project, changes, "links", links, "project")
+    return links
+
+
+def _store_of(path: str) -> str:
+    try:
+        return Places(path).team
+    except LocalMemoryError:
+        return os.path.realpath(os.path.expanduser(path))

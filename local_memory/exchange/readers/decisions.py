@@ -1,0 +1,62 @@
+"""Architecture decision records, as adr-tools and MADR write them. A record is one memory, never split."""
+
+import posixpath
+import re
+
+from local_memory.exchange import scrubbing
+from local_memory.exchange.readers import documents
+from local_memory.exchange.reading import Reading, day, day_in, spelled
+from local_memory.store import layout, links
+from local_memory.topics import sections
+
+NUMBERED = re.compile(r"(?i)(?:adr[-_ ]?)?(\d{1,8})[-_ .]")
+_RETIRED = r"(?i)\W*+(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn)"
+_CHAIN = r"(?im)\b(?:(super[sc]eded)[ -]by|super[sc]edes)\b(.*)"
+
+
+def decisions(reading: Reading, paths: list[str]) -> None:
+    numbers = {
+        (posixpath.dirname(path), int(number[1])): path
+        for path in paths
+        if (number := NUMBERED.match(posixpath.basename(path)))
+    }
+    for path in paths:
+        if re.fullmatch(r"(?i)(?:\d+-|adr-)?template", layout.stem(path)):
+            reading.leave_out(path, None, "the template for new records", reading.source.text(path))
+            continue
+        document = documents.load(reading, path, "adr")
+        note, found = document
+        body = scrubbing.showable(note.body)
+        status = spelled(found.get("status")) or _field(body, "status") or _section(body, "status")
+        dated = _field(body, "date") or _section(body, "date")
+        note.created = note.created or day(dated) or day_in(dated)
+        note.updated = note.updated or note.created
+        note.type = note.type or "project"
+        note.archived = any(re.match(_RETIRED, line) for line in status.split("\n"))
+        note.fields["tags"] = list(dict.fromkeys([*found.get("tags", ()), "decision"]))
+        if re.match(r"(?i)\W*+(?:proposed|draft)", status) and "confidence" not in found:
+            note.fields["confidence"] = 0.3
+        for chain in re.finditer(_CHAIN, status):
+            field = "superseded-by" if chain[1] else "supersedes"
+            named = [layout.stem(link.target) for link in links.find(chain[2]) if not link.wiki]
+            cited = (
+                (posixpath.dirname(path), int(n)) for n in re.findall(r"(?<!\d)\d{1,8}(?!\d)", chain[2])[:1]
+            )
+            named = named or [layout.stem(numbers[key]) for key in cited if key in numbers]
+            note.fields[field] = [*note.fields.get(field, found.get(field, ())), *named]
+        decided = _section(body, "decision(?: outcome)?")
+        if decided and not found.get("description"):
+            title = re.search(r"(?m)^# +(.+)", body)
+            note.description = sections.describe(sections.label(title[1]) if title else "", decided)
+        documents.add(reading, document, above=None)
+
+
+def _field(body: str, name: str) -> str:
+    """The value of a line such as `Date: x` or `* **Status:** x`."""
+    found = re.search(rf"(?im)^[-*+ \t]*+{name}\**+:[* \t]*+(.+)", body[:2000])
+    return found[1].strip() if found else ""
+
+
+def _section(body: str, heading: str) -> str:
+    found = re.search(rf"(?im)^#{{2,3}} +{heading}[ \t]*+\n((?:(?!#).*+\n?)*+)", body)
+    return found[1].strip() if found else ""

@@ -1,0 +1,132 @@
+"""A Markdown file as one note, or as one for each of its topics. The other Markdown readers start here."""
+
+import posixpath
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from local_memory.errors import LocalMemoryError
+from local_memory.exchange import scrubbing
+from local_memory.exchange.reading import Note, Reading, day_in, words
+from local_memory.store import fields, frontmatter, topic
+from local_memory.text import one_line
+from local_memory.topics import sections
+
+# A heading or file name that says nothing without its surroundings.
+_VAGUE = re.compile(
+    r"(?i)(?:overview|introduction|summary|general|notes?|misc|other|details|setup|usage|rules?|context"
+    r"|readme|index|claude(?:\.local)?|agents|gemini|memory|user|\.?cursorrules|[\d-]+)(?:\.md)?"
+)
+
+
+class Document(NamedTuple):
+    note: Note  # the whole file
+    fields: dict[str, Any]  # of its frontmatter
+
+
+def load(reading: Reading, path: str, format: str, usual: str = "team", text: str | None = None) -> Document:
+    """`usual` is the scope that this kind of file belongs in."""
+    text = reading.source.text(path) if text is None else text
+    scope = reading.scope_for(usual, _parse(text)[1].get("type", ""))
+    head, found, body, line = _parse(reading.fit(text, scope, path))
+    stem = posixpath.splitext(posixpath.basename(path))[0]
+    heading = _heading(body)
+    given = one_line(scrubbing.showable(found.get("title") or ""))
+    subject = given or heading or _spaced(stem)
+    note = Note(
+        path=path,
+        line=line,
+        format=format,
+        scope=scope,
+        title=(given or heading or stem) if _VAGUE.fullmatch(stem) else stem,
+        description=found.get("description") or sections.describe(subject, body),
+        body=body,
+        type=found.get("type", ""),
+        head=head,
+        created=found.get("created") or day_in(stem),
+        updated=found.get("last-updated") or day_in(stem),
+        known_as=[
+            stem,
+            *(name for key in ("name", "title", "aliases", "permalink") for name in words(found.get(key))),
+        ],
+    )
+    return Document(note, found)
+
+
+def add(reading: Reading, document: Document, *, above: int | None, items: bool = False) -> None:
+    """Add the file whole or, if it has more than `above` characters, by topic. `items`: a bullet is a topic."""
+    note, found = document
+    chained = found.get("supersedes") or found.get("superseded-by")  # a chain names the whole file
+    long = above is not None and len(note.body) > above and not chained
+    parts = sections.split(note.body, items=items) if long else []
+    if len(parts) > 1:
+        reading.notes += _by_topic(document, parts, items)
+    elif note.body.strip() or note.head:
+        reading.notes.append(note)
+    else:
+        reading.leave_out(note.path, None, "nothing in it to keep")
+
+
+def _by_topic(document: Document, parts: list[sections.Section], items: bool) -> list[Note]:
+    whole, found = document
+    titled = len({part.trail[:1] for part in parts if part.trail}) == 1  # one heading stands above them all
+    counts = Counter(part.trail[-1:] for part in parts if part.headed)
+    context = "" if _VAGUE.fullmatch(whole.title) else _spaced(whole.title)
+    notes = []
+    for number, part in enumerate(parts):
+        trail = [heading for heading in part.trail[titled:] if heading]
+        own = trail[-1] if trail else ""
+        if own and (counts[(own,)] > 1 or _VAGUE.fullmatch(own) or len(own.split()) < 2):
+            own = f"{trail[-2] if len(trail) > 1 else context} / {own}".removeprefix(" / ")
+        elif not own and not items:
+            own = context
+        description = sections.describe(own, part.text) or whole.description
+        first = not number
+        if first and found.get("description"):
+            description = whole.description
+        named = own if own and (part.headed or first) else description
+        dated = day_in(" ".join(reversed(part.trail)))
+        notes.append(
+            replace(
+                whole,
+                line=whole.line + part.line,
+                title=named,
+                description=description,
+                body=part.text,
+                part=" / ".join(trail),
+                fields=dict(whole.fields),
+                created=dated or whole.created,
+                updated=dated or whole.updated,
+                known_as=whole.known_as if first else [],
+                whole=first,
+                summary=whole.summary if first else "",
+            )
+        )
+    return notes
+
+
+def _parse(text: str) -> tuple[str, dict[str, Any], str, int]:
+    """Frontmatter, its fields, the body and its line. Frontmatter that cannot be edited becomes quoted text."""
+    blocks, start = frontmatter.split(text)
+    head = text[:start].strip("\n")
+    try:
+        parsed = topic.parse(text)
+    except LocalMemoryError:
+        parsed = None
+    if parsed and not any(flaw.kind == "unreadable" for flaw in parsed.problems):
+        return (head.lstrip() + "\n" if blocks else ""), parsed.fields, parsed.body, parsed.body_line
+    readable = {key: value for key, value in parsed.fields.items() if key in fields.KINDS} if parsed else {}
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`+", head + "`")))
+    return "", readable, f"{fence}yaml\n{head}\n{fence}\n{text[start:]}" if blocks else text, 1
+
+
+def _heading(body: str) -> str:
+    found = re.match(r"\s*+#{1,6}[ \t]+(.+)", scrubbing.showable(body[:2000]))
+    return sections.label(found[1]) if found else ""
+
+
+def _spaced(stem: str) -> str:
+    """`techContext` and `code_style` as words."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_|(?<=\D)-", " ", stem).strip()
+    return spaced[:1].upper() + spaced[1:]

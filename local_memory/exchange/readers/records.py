@@ -1,0 +1,122 @@
+"""JSON Lines: the knowledge graph of the MCP reference memory server, and our own export."""
+
+from contextlib import suppress
+from typing import Any
+
+from local_memory.exchange import scrubbing
+from local_memory.exchange.reading import Note, Reading, day, spelled, words
+from local_memory.store import fields, layout, values
+from local_memory.topics import sections
+
+_ENTITY = ("type", "name", "entityType", "observations")
+_RELATION = ("type", "from", "to", "relationType")
+
+
+def graph(reading: Reading, paths: list[str]) -> None:
+    """An entity becomes a memory, its observations a list, and its relations links to other memories."""
+    scope = reading.scope_for("personal")
+    for path in paths:
+        first: dict[str, tuple[int, dict[str, Any]]] = {}
+        lines: dict[str, list[str]] = {}
+        for number, row in reading.records(path, reading.source.text(path)):
+            if "relationType" in row and (name := spelled(row.get("from")).strip()):
+                said = [
+                    f"{spelled(row['relationType'])} [[{spelled(row.get('to'))}]]",
+                    *_rest(row, _RELATION),
+                ]
+            elif row.get("type", "entity") == "entity" and (name := spelled(row.get("name")).strip()):
+                said = [*words(row.get("observations")), *_rest(row, _ENTITY)]
+                if name in first and "entityType" in first[name][1] and "entityType" in row:
+                    said.append(f"entityType: {spelled(row['entityType'])}")
+                elif name in first:
+                    first[name] = number, row
+            else:
+                reading.leave_out(path, number, "neither an entity nor a relation", spelled(row))
+                continue
+            first.setdefault(name, (number, row))
+            lines.setdefault(name, []).extend("- " + text.replace("\n", "\n  ") for text in said)
+        for name, (number, row) in first.items():
+            kind, facts = spelled(row.get("entityType")), "\n".join(lines[name])
+            subject = scrubbing.showable(f"{name} ({kind})" if kind else name)
+            reading.add_record(
+                Note(
+                    path=path,
+                    line=number,
+                    format="mcp",
+                    scope=scope,
+                    title=name,
+                    part=name,
+                    description=sections.describe(subject, facts),
+                    body=f"# {name}\n\n{facts}",
+                    type="project",
+                    fields={"tags": words(kind)},
+                    created=day(row.get("createdAt")),
+                    known_as=[name],
+                )
+            )
+
+
+def jsonl(reading: Reading, paths: list[str]) -> None:
+    """A memory object on each line. One with a `description` or a `body` is enough."""
+    for path in paths:
+        for number, row in reading.records(path, reading.source.text(path)):
+            body = spelled(row.get("body"))
+            description = spelled(row.get("description")) or sections.describe("", body)
+            if not description.strip():
+                reading.leave_out(path, number, "it has neither a description nor a body", spelled(row))
+                continue
+            kind, name, scope = (spelled(row.get(key)) for key in ("type", "name", "scope"))
+            found, rest = _fields(row)
+            reading.add_record(
+                Note(
+                    path=path,
+                    line=number,
+                    format="jsonl",
+                    scope=reading.scope_for(scope if scope in layout.SCOPES else "team", kind.lower()),
+                    title=name or description,
+                    part=name,
+                    description=description,
+                    body="\n".join([body.rstrip(), "", *(f"- {text}" for text in rest)]),
+                    type=kind.lower(),
+                    fields=found,
+                    created=found.pop("created", ""),
+                    updated=found.pop("last-updated", ""),
+                    archived=row.get("status") in ("archived", "superseded"),
+                    known_as=words(name),
+                )
+            )
+
+
+def _fields(row: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The fields that we know, and the other values as lines of text."""
+    found: dict[str, Any] = {}
+    used = [
+        "v",
+        "id",
+        "scope",
+        "status",
+        "name",
+        "type",
+        "description",
+        "body",
+        "path",
+        "hot",
+        "origin",
+        "stale",
+    ]
+    for key, value in row.items():
+        field = fields.field_of(key)
+        if field in fields.KINDS and key not in used:
+            with suppress(ValueError):
+                many = isinstance(value, list)
+                found[field] = fields.convert(field, words(value) if many else spelled(value)) or None
+                if field == "confidence" and value is not None:
+                    found[field] = values.to_confidence(spelled(value))
+                used.append(key)
+    return found, _rest(row, tuple(used))
+
+
+def _rest(row: dict[str, Any], known: tuple[str, ...]) -> list[str]:
+    return [
+        f"{key}: {spelled(value)}" for key, value in row.items() if key not in known and value is not None
+    ]

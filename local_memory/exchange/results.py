@@ -1,0 +1,52 @@
+"""What an import, an export or a link reports. The attributes are the keys that `--json` prints."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from local_memory.store.memory import Memory
+
+if TYPE_CHECKING:
+    from local_memory.changes.report import Change
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A file, or a line of it, and what became of it. `text` never holds a secret or private text."""
+
+    path: str
+    line: int | None
+    reason: str
+    text: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Imported:
+    format: str
+    memories: list[Memory]  # the new ones
+    skipped: list[Passage]  # there already
+    left_out: list[Passage]
+    relinked: list[Passage]  # lines whose links now lead to the new names, as they were
+    changes: "list[Change]"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exported:
+    format: str
+    output: str
+    scopes: list[str]
+    exported: int  # how many memories
+    left_out: list[Passage]
+    changes: "list[Change]"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link:
+    path: str
+    origin: str | None  # the label on its memories; None if it cannot be read
+    memories: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Linked:
+    links: list[Link]  # as they stand afterwards
+    changes: "list[Change]" = field(default_factory=list)

@@ -1,0 +1,158 @@
+"""The files of a source, whether it is a folder, one file or an archive. They are only ever read."""
+
+import os
+import posixpath
+from contextlib import suppress
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from local_memory import folders
+from local_memory.errors import LocalMemoryError
+from local_memory.exchange import packed
+from local_memory.exchange.results import Passage
+from local_memory.store import layout, pointers
+from local_memory.store.places import Places
+from local_memory.text import decode
+
+_VENDORED = ("node_modules", "__pycache__", "__MACOSX")
+_HIDDEN_HOMES = (".serena", ".cursor", ".cursorrules", ".claude")
+
+
+class Source:
+    """`files` are keyed by their `/` path from `folder`, or from the top of an archive."""
+
+    def __init__(self, path: str) -> None:
+        if not os.path.isdir(path) and not os.path.isfile(path):
+            raise LocalMemoryError("not-found", f"There is no file or folder {path}.", "Check the path.")
+        self.single = os.path.isfile(path)
+        parent, self.name = os.path.split(os.path.abspath(path))
+        self.folder = os.path.realpath(parent if self.single else path)
+        self.passed_over: list[Passage] = []
+        self.files: packed.Files = {}
+        self.packed = False
+        self.wrapper = ""  # the one folder that holds everything in an archive
+        self._spent: dict[str, int] = {}
+        self._total = 0
+        self._committed: dict[str, dict[str, tuple[str, str]]] = {}
+        if self.single:
+            self._open_file()
+        else:
+            self._walk()
+
+    def read(self, rel: str) -> bytes:
+        data = self.files[rel]()
+        self._total += len(data) - self._spent.get(rel, 0)
+        self._spent[rel] = len(data)
+        if self._total > packed.MAX_BYTES:
+            raise packed.too_much()
+        return data
+
+    def text(self, rel: str) -> str:
+        return decode(self.read(rel))[0]
+
+    def head(self, rel: str) -> str:
+        """Enough of a file to tell its format. One that cannot be read is reported later, by its reader."""
+        try:
+            return decode(self.read(rel)[:65536])[0]
+        except OSError:
+            return ""
+
+    def on_disk(self, rel: str) -> str:
+        return (
+            os.path.join(self.folder, self.name)
+            if self.packed
+            else os.path.join(self.folder, *rel.split("/"))
+        )
+
+    def place(self, rel: str) -> str:
+        """A file's whole path with `/`, whose folders tell which tool wrote it."""
+        return f"/{self.wrapper}{rel}" if self.packed else Path(self.on_disk(rel)).as_posix()
+
+    def inside(self, rel: str, root: str) -> str | None:
+        """A file's path from `root`, if it lies there."""
+        path = self.on_disk(rel)
+        if self.packed or not folders.within(path, root):
+            return None
+        return os.path.relpath(path, root).replace(os.sep, "/")
+
+    def label(self, rel: str, root: str) -> str:
+        """Where a file came from, in words that hold no path of this machine."""
+        named = self.packed or not (self.single or self.folder == folders.home() or self.name.startswith("-"))
+        return self.inside(rel, root) or (f"{self.name}/{rel}" if named else rel)
+
+    def dates(self, rel: str) -> tuple[str, str]:
+        """When a file was created and last changed: from git, else from the disk."""
+        from local_memory.git import Repo
+        from local_memory.git.files import commit_dates
+
+        top, _, rest = rel.partition("/") if "/" in rel else ("", "", rel)
+        if top not in self._committed:
+            self._committed[top] = {}
+            with suppress(LocalMemoryError):
+                if not self.packed and Places(os.path.join(self.folder, top)).top:
+                    self._committed[top] = commit_dates(Repo(os.path.join(self.folder, top)))
+        with suppress(OSError, ValueError, OverflowError):
+            day = date.fromtimestamp(os.stat(self.on_disk(rel)).st_mtime).isoformat()
+            return self._committed[top].get(rest, (day, day))
+        return (date.today().isoformat(),) * 2
+
+    def _open_file(self) -> None:
+        data = _read(os.path.join(self.folder, self.name))
+        files = packed.unpack(data, self.name)
+        if files is None:
+            self.files = {self.name: lambda: data}
+            if self.name in layout.INDEX_FILES:  # what an index points to belongs to it
+                for line in pointers.scan(decode(data)[0]):
+                    if line.kind == "pointer":
+                        self.take(line.target)
+            return
+        self.packed = True
+        files = {path: read for path, read in files.items() if not path.startswith("__MACOSX/")}
+        tops = {path.partition("/")[:2] for path in files}
+        self.wrapper = "".join(tops.pop()) if len(tops) == 1 and "/" in next(iter(files)) else ""
+        self.files = {path.removeprefix(self.wrapper): files[path] for path in sorted(files)}
+
+    def take(self, rel: str) -> bool:
+        """Count one more file of the folder as part of the source, unless it leads out of there."""
+        if self.packed or "\0" in rel or rel.startswith("../"):
+            return False
+        path = os.path.realpath(self.on_disk(rel))
+        if folders.within(path, self.folder) and os.path.isfile(path):
+            self.files[rel] = partial(_read, path)
+        return rel in self.files
+
+    def _walk(self) -> None:
+        def failed(error: OSError) -> None:
+            self.passed_over.append(
+                Passage(os.path.relpath(error.filename, self.folder), None, unreadable(error))
+            )
+
+        for folder, below, names in os.walk(self.folder, onerror=failed):
+            prefix = Path(os.path.relpath(folder, self.folder)).as_posix().removeprefix("./")
+            for name in sorted(names + below):
+                rel = posixpath.normpath(posixpath.join(prefix, name))
+                path = os.path.join(folder, name)
+                hidden = name in _VENDORED or (name.startswith(".") and name not in _HIDDEN_HOMES)
+                if hidden or rel == ".claude/memory":
+                    if os.path.isdir(path):
+                        below.remove(name)
+                    if name != ".git":
+                        self.passed_over.append(Passage(rel, None, "hidden, or a tool's own files"))
+                elif os.path.isdir(path) and not os.path.islink(path):
+                    continue
+                elif not self.take(rel):
+                    self.passed_over.append(Passage(rel, None, "a link that is not followed, or not a file"))
+            if len(self.files) > packed.MAX_ENTRIES:
+                raise packed.too_much()
+        self.files = dict(sorted(self.files.items()))
+
+
+def unreadable(error: OSError) -> str:
+    return f"cannot be read: {(error.strerror or 'unknown cause').lower()}"
+
+
+def _read(path: str) -> bytes:
+    if os.path.getsize(path) > packed.MAX_BYTES:
+        raise packed.too_much()
+    return Path(path).read_bytes()

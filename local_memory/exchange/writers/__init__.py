@@ -1,0 +1,1 @@
+"""One writer for each export format. Each turns stores without their private text into files."""

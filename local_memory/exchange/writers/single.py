@@ -1,0 +1,34 @@
+"""The formats that are one text file."""
+
+import json
+
+from local_memory.exchange.results import Passage
+from local_memory.exchange.writers.item import Files, Item
+from local_memory.store import fields
+from local_memory.text import encode
+
+_OF_THIS_MACHINE = ("path", "hot", "origin", "stale")
+
+
+def jsonl(items: list[Item], left_out: list[Passage]) -> Files:
+    """The memory object of `--json` on each line, with its body and the rest of its frontmatter."""
+    lines = []
+    for item in sorted(items, key=lambda item: item.memory.id):
+        row = {key: value for key, value in item.memory.to_dict().items() if key not in _OF_THIS_MACHINE}
+        spelled = {key.replace("-", "_") if key in fields.KINDS else key: v for key, v in item.fields.items()}
+        rest = {key: value for key, value in spelled.items() if key not in (*row, "v", "body")}
+        line = json.dumps({"v": 1, **row, **rest, "body": item.body}, ensure_ascii=False)
+        for separator in "\x85\u2028\u2029":  # which some readers take for the end of a line
+            line = line.replace(separator, f"\\u{ord(separator):04x}")
+        lines.append(line + "\n")
+    return {"": encode("".join(lines))}
+
+
+def markdown(items: list[Item], left_out: list[Passage]) -> Files:
+    """For reading, or for pasting into a tool that takes one file."""
+    parts = ["# Memory\n"]
+    for item in sorted(items, key=lambda item: item.memory.id):
+        memory = item.memory
+        about = [memory.scope, memory.type, f"updated {memory.last_updated}", *memory.tags, *memory.paths]
+        parts += [item.section(), f"({', '.join(about)})\n"]
+    return {"": encode("\n".join(parts))}
