@@ -1,6 +1,7 @@
 """The public Python API."""
 
 from local_memory.api.checking import Checking
+from local_memory.api.exchange import Exchange
 from local_memory.api.finding import Finding
 from local_memory.api.housekeeping import Housekeeping
 from local_memory.api.lineage import Lineage
@@ -10,7 +11,7 @@ from local_memory.api.setup import Setup
 from local_memory.api.upkeep import Upkeep
 
 
-class Workspace(Memories, Housekeeping, Upkeep, Finding, Lineage, Checking, Setup, Merging):
+class Workspace(Memories, Housekeeping, Upkeep, Finding, Lineage, Checking, Setup, Merging, Exchange):
     """The memory of the project at `path`, with the verbs of the command line.
 
     Expected failures raise `LocalMemoryError`.
