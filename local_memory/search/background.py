@@ -7,9 +7,17 @@ from contextlib import suppress
 
 from local_memory.folders import make_private
 from local_memory.store.project import Project
+from local_memory.store.store import Store
 
+FEW = 20  # changed files that are not worth a process of their own
+MANY = 400  # changed files that can be read again in the time of a search
 MARKER = "index-build"
 PAUSE = 120  # seconds before a build that never finished is tried again
+
+
+def ready(project: Project) -> list[Store]:
+    """The stores whose fields can be had without parsing many files."""
+    return [store for store in project.stores if store.unparsed() <= MANY]
 
 
 def start_build(project: Project) -> None:

@@ -16,9 +16,9 @@ _ODD = re.compile(r"[*?\[{\\]|^\.?/|/$")
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
-def covering(project: Project, path: str) -> list[Entry]:
-    """The active memories whose `paths` cover a file, those that name it most closely first."""
-    found = closeness(project, [path])
+def covering(project: Project, *paths: str, stores: Sequence[Store] | None = None) -> list[Entry]:
+    """The active memories whose `paths` cover one of these files, those that name it most closely first."""
+    found = closeness(project, paths, stores)
     active = [entry for entry in found if project.store(entry.scope).status(entry) == "active"]
     return sorted(active, key=lambda entry: (-found[entry], -(entry.confidence or 0.5), entry.id))
 

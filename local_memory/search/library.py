@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TypeVar
 
-from local_memory.search import prose, shelves
+from local_memory.search import background, prose, shelves
 from local_memory.search.corpus import Corpus
 from local_memory.search.documents import Document
 from local_memory.search.index import Damaged
@@ -77,7 +77,7 @@ def consult(
     project: Project, ask: Callable[[Library], Answer], *, wait: bool = True, progress: Progress | None = None
 ) -> Answer:
     """Put a question to the indexes. Damage found at any point leads to a rebuild, and then to doing without."""
-    stores = project.stores if wait else [store for store in project.stores if _is_quick(store)]
+    stores = project.stores if wait else background.ready(project)
     filled = [(store, each) for store in stores if (each := shelf(store)).digests]
 
     def attempt(opener: Callable[[Shelf], Opened]) -> tuple[Answer, bool]:
@@ -105,12 +105,5 @@ def consult(
             shelves.discard(each)
         answer, behind = attempt(lambda each: shelves.as_it_is(each, trusted=False))[0], True
     if behind or len(stores) < len(project.stores):
-        from local_memory.search.background import start_build
-
-        start_build(project)
+        background.start_build(project)
     return answer
-
-
-def _is_quick(store: Store) -> bool:
-    """Whether the store's fields can be had without parsing many files."""
-    return store.unparsed() <= shelves.MANY

@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from local_memory.search import library
+from local_memory.search.background import FEW, start_build
 from local_memory.search.sections import sections
-from local_memory.search.shelves import FEW, Progress
+from local_memory.search.shelves import Progress
 from local_memory.store import cache
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
@@ -95,8 +96,6 @@ def _vectors(
     entries = {f"{library.version(entry):x} {rel}": entry for rel, entry in store.entries.items()}
     missing = [key for key in entries if key not in file.rows]
     if len(missing) > FEW and not wait:
-        from local_memory.search.background import start_build
-
         start_build(project)
     elif missing:
         file.fill(missing, lambda key: _texts(store, entries[key]), progress)

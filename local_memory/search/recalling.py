@@ -1,22 +1,20 @@
 """`recall`: the few memories worth adding to a prompt, or none. It imports neither typer nor rich."""
 
-import os
 import re
 from collections.abc import Collection, Sequence
-from datetime import date
+from typing import TYPE_CHECKING
 
 from local_memory.errors import invalid
-from local_memory.search import standing, sureness
-from local_memory.search.finder import Finder, Found
-from local_memory.search.library import Library, consult
-from local_memory.search.presenting import best_section, present
+from local_memory.search import background, covering, standing
+from local_memory.search.briefing import Item, brief
 from local_memory.search.results import Recall, SearchResult
-from local_memory.search.shelves import Progress
 from local_memory.search.standing import Standing
-from local_memory.search.wrapping import as_data, tokens
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
-from local_memory.text import one_line
+
+if TYPE_CHECKING:
+    from local_memory.search.finder import Found
+    from local_memory.search.shelves import Progress
 
 MOST = 5
 RUNNER_UP = 0.5  # the share of the best score that another memory needs
@@ -32,7 +30,7 @@ def recall(
     strict: bool = False,
     exclude: Collection[str] = (),
     wait: bool = True,
-    progress: Progress | None = None,
+    progress: "Progress | None" = None,
 ) -> Recall:
     """What to tell an agent about `prompt`, in at most `budget` tokens.
 
@@ -41,9 +39,11 @@ def recall(
     exclude  ids of memories that the agent has seen; their places are not given to weaker ones
     wait     False answers from what is indexed, takes no lock and leaves building to a detached process
     """
-    room = project.settings.recall_budget if budget is None else budget
-    if room < 1:
-        raise invalid(f"The budget must be 1 token or more, not {room}.")
+    from local_memory.search.finder import Finder
+    from local_memory.search.library import Library, consult
+    from local_memory.search.presenting import best_section, present
+
+    room = _room(project, budget)
     in_play = [
         *([paths] if isinstance(paths, str) else paths),
         *list(dict.fromkeys(_PATH.findall(prompt[:20_000])))[:20],
@@ -56,12 +56,18 @@ def recall(
     def ask(library: Library) -> Recall:
         ranked = Finder(project, library, prompt, resolve).find(in_play, wait=wait, progress=progress)
         chosen = [found for found in _good_enough(ranked, strict) if found.entry.id not in exclude]
-        return _fitted(project, [(found, library.body(found.entry)) for found in chosen], room)
+        pairs = ((found, library.body(found.entry)) for found in chosen)
+        items = (
+            Item(present(project, found, body), body, best_section(found, body)) for found, body in pairs
+        )
+        return brief(project, items, room)
 
     return consult(project, ask, wait=wait, progress=progress)
 
 
-def _good_enough(ranked: list[Found], strict: bool) -> list[Found]:
+def _good_enough(ranked: "list[Found]", strict: bool) -> "list[Found]":
+    from local_memory.search import sureness
+
     least = sureness.SURE if strict else sureness.GOOD
     good = [
         found for found in ranked if max(found.best.sureness, (found.own or found.best).sureness) >= least
@@ -71,73 +77,24 @@ def _good_enough(ranked: list[Found], strict: bool) -> list[Found]:
     ]
 
 
-def _fitted(project: Project, chosen: list[tuple[Found, str]], budget: int) -> Recall:
-    """Headings first, for as many as fit; then the bodies share what is left, the best memory's first."""
-    memories: list[SearchResult] = []
-    blocks: list[str] = []
+def for_files(
+    project: Project, paths: Sequence[str], *, budget: int | None = None, exclude: Collection[str] = ()
+) -> Recall:
+    """What to tell an agent that touches these files: the memories that cover them. It needs no index."""
+    stores = background.ready(project)
+    if len(stores) < len(project.stores):
+        background.start_build(project)
 
-    def spare() -> int:
-        return budget - tokens(as_data("\n\n".join(blocks)))
+    def item(entry: Entry) -> Item:
+        fields = vars(project.describe(entry))
+        memory = SearchResult(**fields, score=0.0, snippet=entry.description, highlights=[], replaces=[])
+        return Item(memory, project.store(entry.scope).body(entry))
 
-    for found, body in chosen:
-        memory = present(project, found, body)
-        blocks.append(_heading(project, memory))
-        if spare() < 0:
-            blocks.pop()
-            break
-        memories.append(memory)
-    for place, (found, body) in enumerate(chosen[: len(blocks)]):
-        heading, share = blocks[place], spare() if place == len(blocks) - 1 else spare() * 2 // 3
-        body = _without_title(body, found.entry)
-        text = body if tokens(body) < share else best_section(found, chosen[place][1]) or body
-        while text := _cut(text.strip(), share):
-            blocks[place] = f"{heading}\n{text}"
-            if spare() >= 0:
-                break
-            share, blocks[place] = min(share, tokens(text)) + spare(), heading  # escaping made it longer
-    return Recall(memories, as_data("\n\n".join(blocks)))
+    unseen = [entry for entry in covering.covering(project, *paths, stores=stores) if entry.id not in exclude]
+    return brief(project, map(item, unseen[:MOST]), _room(project, budget))
 
 
-def _heading(project: Project, memory: SearchResult) -> str:
-    inside = memory.path.startswith(project.places.cwd + os.sep)
-    facts = [
-        os.path.relpath(memory.path, project.places.cwd).replace(os.sep, "/") if inside else memory.path,
-        f"updated {age(memory.last_updated)}",
-        "confidence not stated" if memory.confidence is None else f"confidence {memory.confidence:g}",
-    ]
-    facts += [f"from the linked store {memory.origin}"] if memory.origin else []
-    facts += [f"replaces {', '.join(memory.replaces)}"] if memory.replaces else []
-    facts += [f"STALE: {memory.stale}"] if memory.stale else []
-    return f"## {memory.name}: {_cut(one_line(memory.description), 80)}\n({one_line('; '.join(facts))})"
-
-
-def age(day: str) -> str:
-    days = (date.today() - date.fromisoformat(day)).days
-    if days < 2:
-        return "yesterday" if days == 1 else "today"
-    return (
-        f"{days} days ago"
-        if days < 60
-        else f"{days // 30} months ago"
-        if days < 730
-        else f"{days // 365} years ago"
-    )
-
-
-def _without_title(body: str, entry: Entry) -> str:
-    """The body, less a first heading and a text that only repeat what our own heading says."""
-    first, _, rest = body.strip().partition("\n")
-    said = {entry.description.casefold(), entry.name.replace("-", " ").casefold(), entry.name.casefold()}
-    body = rest.strip() if first.lstrip("# ").casefold() in said else body.strip()
-    return "" if body.casefold() in said else body
-
-
-def _cut(text: str, room: int) -> str:
-    if tokens(text) <= room:
-        return text
-    if room < 8:
-        return ""
-    text = text[: room * 4]
-    while tokens(text) >= room:
-        text = text[: len(text) * 19 // 20]
-    return (text.rpartition(" ")[0] if " " in text[-30:] else text) + "…"
+def _room(project: Project, budget: int | None) -> int:
+    if budget is not None and budget < 1:
+        raise invalid(f"The budget must be 1 token or more, not {budget}.")
+    return budget or project.settings.recall_budget

@@ -4,13 +4,12 @@ import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from local_memory.search.background import FEW, MANY
 from local_memory.search.documents import Document
 from local_memory.search.index import Damaged, Index, Snapshot
 from local_memory.search.sources import MemorySource, Source
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and of how much
-FEW = 20  # changed documents that are not worth a process of their own
-MANY = 400  # changed documents that can be read again in the time of a search
 MOST_CHARACTERS = 400_000
 PATIENCE = 60.0  # seconds
 

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from local_memory import Workspace
-from local_memory.search import background, index, shelves
+from local_memory.search import background, index
 from local_memory.search.recalling import recall
 
 
@@ -110,7 +110,7 @@ def test_eight_searches_at_once(five):
 
 
 def test_a_caller_that_cannot_wait_leaves_a_big_build_to_another_process(five, look, ws, monkeypatch):
-    monkeypatch.setattr(shelves, "MANY", 3)
+    monkeypatch.setattr(background, "MANY", 3)
     project = look()
     assert recall(project, "webhook backoff", wait=False).text == ""
     assert project.team.unparsed() == 5

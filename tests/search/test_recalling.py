@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from local_memory.search.covering import ANYWHERE, EXACT, FOLDER, covering, covers
+from local_memory.search.recalling import for_files
 from local_memory.search.wrapping import tokens
 
 LOG = "".join(f"12:00:{n % 60:02} INFO worker-{n} heartbeat ok latency={n}ms\n" for n in range(2000))
@@ -127,6 +128,9 @@ def test_the_memories_that_cover_a_file(memo, look):
     memo("exact", "x", paths=["db/schema.sql"])
     memo("old", "x", paths=["db"], folder="project/archive")
     assert [entry.name for entry in covering(look(), "db/schema.sql")] == ["exact", "any"]
+    told = for_files(look(), ["db/schema.sql", "README.md"], exclude={"team/project/any"})
+    assert [memory.name for memory in told.memories] == ["exact"]
+    assert "## exact: x" in told.text
 
 
 def test_recall_for_a_hook_loads_no_heavy_library(five, recalled):

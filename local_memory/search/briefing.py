@@ -1,0 +1,87 @@
+"""The text that an agent reads about some memories, fitted to a budget of tokens."""
+
+import os
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+from local_memory.search.results import Recall, SearchResult
+from local_memory.search.wrapping import as_data, tokens
+from local_memory.store.project import Project
+from local_memory.text import one_line
+
+
+class Item(NamedTuple):
+    memory: SearchResult
+    body: str
+    passage: str | None = None  # what to give when the whole body does not fit
+
+
+def brief(project: Project, items: Iterable[Item], budget: int) -> Recall:
+    """Headings first, for as many as fit; then the bodies share what is left, the best memory's first."""
+    kept: list[Item] = []
+    blocks: list[str] = []
+
+    def spare() -> int:
+        return budget - tokens(as_data("\n\n".join(blocks)))
+
+    for item in items:
+        blocks.append(_heading(project, item.memory))
+        if spare() < 0:
+            blocks.pop()
+            break
+        kept.append(item)
+    for place, (memory, body, passage) in enumerate(kept):
+        heading, share = blocks[place], spare() if place == len(kept) - 1 else spare() * 2 // 3
+        text = _without_title(body if tokens(body) < share else passage or body, memory)
+        while text := _cut(text, share):
+            blocks[place] = f"{heading}\n{text}"
+            if spare() >= 0:
+                break
+            share, blocks[place] = min(share, tokens(text)) + spare(), heading  # escaping made it longer
+    return Recall([item.memory for item in kept], as_data("\n\n".join(blocks)))
+
+
+def _heading(project: Project, memory: SearchResult) -> str:
+    inside = memory.path.startswith(project.places.cwd + os.sep)
+    facts = [
+        os.path.relpath(memory.path, project.places.cwd).replace(os.sep, "/") if inside else memory.path,
+        f"updated {age(memory.last_updated)}",
+        "confidence not stated" if memory.confidence is None else f"confidence {memory.confidence:g}",
+    ]
+    facts += [f"from the linked store {memory.origin}"] if memory.origin else []
+    facts += [f"replaces {', '.join(memory.replaces)}"] if memory.replaces else []
+    facts += [f"STALE: {memory.stale}"] if memory.stale else []
+    return f"## {memory.name}: {_cut(one_line(memory.description), 80)}\n({one_line('; '.join(facts))})"
+
+
+def age(day: str) -> str:
+    days = (date.today() - date.fromisoformat(day)).days
+    if days < 2:
+        return "yesterday" if days == 1 else "today"
+    return (
+        f"{days} days ago"
+        if days < 60
+        else f"{days // 30} months ago"
+        if days < 730
+        else f"{days // 365} years ago"
+    )
+
+
+def _without_title(body: str, memory: SearchResult) -> str:
+    """The body, less a first heading and a text that only repeat what our own heading says."""
+    first, _, rest = body.strip().partition("\n")
+    said = {memory.description.casefold(), memory.name.replace("-", " ").casefold(), memory.name.casefold()}
+    body = rest.strip() if first.lstrip("# ").casefold() in said else body.strip()
+    return "" if body.casefold() in said else body
+
+
+def _cut(text: str, room: int) -> str:
+    if tokens(text) <= room:
+        return text
+    if room < 8:
+        return ""
+    text = text[: room * 4]
+    while tokens(text) >= room:
+        text = text[: len(text) * 19 // 20]
+    return (text.rpartition(" ")[0] if " " in text[-30:] else text) + "…"
