@@ -23,6 +23,7 @@ class Text:
 
     def __init__(self, description: str, body: str = "", name: str = "") -> None:
         self.description, self.body, self.name = description, body, name
+        self._stated: dict[str, bool] = {}
         if name and description.startswith(f"{name} ") and not name.isalpha():  # "ADR-7 — Use Postgres"
             self.description = description.removeprefix(name).lstrip(" —–-:")
 
@@ -60,6 +61,12 @@ class Text:
     def around(self) -> frozenset[str]:
         """What the memory is about. A long body mentions everything, so only its opening counts."""
         return self.title_terms.union(*(claim.mentions for claim in self.details[:5]))
+
+    def states(self, claim: Claim) -> bool:
+        if claim.text not in self._stated:
+            kinds = (rules.decide(claim, own).kind for own in (self.head, *self.details))
+            self._stated[claim.text] = "duplicate" in kinds
+        return self._stated[claim.text]
 
 
 def compare(a: str, b: str) -> Verdict:
@@ -164,13 +171,7 @@ def _stand_alone(mine: Claim, theirs: Claim) -> bool:
 
 def _both_hold(mine: Claim, theirs: Claim, a: Text, b: Text) -> bool:
     """A text that makes both statements itself (two cases, then and now) shows that both can stand."""
-    return any(
-        all(
-            any(rules.decide(claim, own).kind == "duplicate" for own in (text.head, *text.details))
-            for claim in (mine, theirs)
-        )
-        for text in (a, b)
-    )
+    return a.states(theirs) or b.states(mine)
 
 
 def _related(mine: list[Claim], theirs: list[Claim]) -> Iterator[tuple[Claim, Claim]]:

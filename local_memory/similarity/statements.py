@@ -4,7 +4,7 @@ import re
 
 from local_memory.store import fences
 
-_ITEM = re.compile(r"\s*(?:>\s*)*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
+_ITEM = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
 _NOT_PROSE = re.compile(r"\s*(?:#{1,6}\s|\||[-=*_]{3,}\s*$|<{7}|>{7})")
 _LABEL = re.compile(r"\*\*(?:why|how to apply|note|reason|context|rule|decision):?\*\*:?", re.IGNORECASE)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
@@ -13,7 +13,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+|(?<=ã€
 
 def split(text: str) -> list[str]:
     """Sentences of paragraphs and list items. Headings, tables, comments and code state nothing alone."""
-    paragraphs = [""]
+    paragraphs: list[list[str]] = [[]]
     fence, comment = "", False
     for line in text.splitlines():
         if comment or (not fence and line.lstrip().startswith("<!--")):
@@ -21,13 +21,13 @@ def split(text: str) -> list[str]:
             continue
         was_fenced, fence = fence, fences.after(fence, line)
         if was_fenced or fence or not line.strip() or _NOT_PROSE.match(line):
-            paragraphs.append("")
+            paragraphs.append([])
         elif item := _ITEM.match(line):
-            paragraphs.append(line[item.end() :])
+            paragraphs.append([line[item.end() :]])
         elif line.startswith("**"):
-            paragraphs.append(line)
+            paragraphs.append([line])
         else:
-            paragraphs[-1] += " " + line.lstrip("> ")
-    plain = (_LINK.sub(r"\1", _LABEL.sub("", paragraph)).replace("**", "") for paragraph in paragraphs)
+            paragraphs[-1].append(line.lstrip("> "))
+    plain = (_LINK.sub(r"\1", _LABEL.sub("", " ".join(lines))).replace("**", "") for lines in paragraphs)
     sentences = (sentence.strip() for paragraph in plain for sentence in _SENTENCE_END.split(paragraph))
     return [sentence for sentence in sentences if sentence]

@@ -74,7 +74,40 @@ def test_a_hyphenated_no_denies_nothing():
 
 
 def test_any_text_gets_a_verdict_and_agrees_with_itself():
-    pieces = ["not", "1", "3.2.1", "1:2:3", "9-5pm", "1e9", "²", "½", "``", "`x`", "(", ")", ",", ";", ":", "—", "-", "of", "is", "after", "a", "日本", "é", "ß", "#", "/", "5/", "1,2", "v", "0_0", "٣", "pm"]
+    pieces = [
+        "not",
+        "1",
+        "3.2.1",
+        "1:2:3",
+        "9-5pm",
+        "1e9",
+        "²",
+        "½",
+        "``",
+        "`x`",
+        "(",
+        ")",
+        ",",
+        ";",
+        ":",
+        "—",
+        "-",
+        "of",
+        "is",
+        "after",
+        "a",
+        "日本",
+        "é",
+        "ß",
+        "#",
+        "/",
+        "5/",
+        "1,2",
+        "v",
+        "0_0",
+        "٣",
+        "pm",
+    ]
     rng = random.Random(1)
     for _ in range(1500):
         a, b = (" ".join(rng.choices([*pieces, "cache", "Redis"], k=rng.randint(1, 9))) for _ in "ab")
