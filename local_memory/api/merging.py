@@ -25,9 +25,9 @@ class Merging(Base):
 
     def conflicts_waiting(self) -> int:
         """How many memory files are in conflict. Unlike `merge_proposals`, this is cheap."""
-        from local_memory.merging import detection
+        from local_memory.merging import waiting
 
-        return detection.waiting(self._project())
+        return waiting.count(self._project())
 
     def merge(
         self, id: str, choose: str, *, body: str | None = None, commit: bool = False, dry_run: bool = False

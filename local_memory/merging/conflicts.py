@@ -4,36 +4,32 @@ from collections.abc import Iterator
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.git.merges import BASE, OURS, THEIRS
-from local_memory.merging import case, disputes, documents, index_files, moves, orphans, versions
+from local_memory.merging import case, disputes, documents, index_files, moves, orphans, versions, waiting
 from local_memory.merging.case import Case
 from local_memory.merging.heads import Head
 from local_memory.merging.origins import Origins
 from local_memory.merging.versions import Versions
-from local_memory.store import layout, pointers
+from local_memory.store import pointers
 from local_memory.store.project import Project
-from local_memory.store.store import Store
-
-
-def suspects(store: Store) -> list[str]:
-    """The files with a line that starts like a marker. No topic file is read to know."""
-    indexes = [name for name in layout.INDEX_FILES if "<<<<<<<" in store.text(name)]
-    return indexes + sorted(rel for rel, entry in store.entries.items() if entry.marked)
 
 
 def find(project: Project, origins: Origins) -> Iterator[Case]:
     store = origins.store
     moved = list(moves.find(project, origins))
     taken = {rel for found in moved for rel in found.paths}
-    for rel in dict.fromkeys([*suspects(store), *origins.unmerged]):
-        known = rel in layout.INDEX_FILES or rel in store.entries
-        if known and rel not in taken and (found := versions.read(origins, rel)):
+    for rel in dict.fromkeys([*waiting.suspects(store), *origins.unmerged]):
+        if rel in taken or not (rel in waiting.ROOT_FILES or rel in store.entries):
+            continue
+        if found := versions.read(origins, rel):
             yield _case(project, origins, rel, found)
+        elif rel in origins.unmerged:
+            project.note(f"{store.path(rel)} has no markers left, but git waits for `git add` on it.")
     yield from moved
 
 
 def _case(project: Project, origins: Origins, rel: str, found: Versions) -> Case:
     store, sides = origins.store, origins.sides(rel, found.hunk)
-    if rel in layout.INDEX_FILES:
+    if rel in waiting.ROOT_FILES:
 
         def described(target: str) -> str:
             return pointers.summarise(store.entries[target].description) if target in store.entries else ""

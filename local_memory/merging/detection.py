@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from local_memory.checks import markers
-from local_memory.git import staging
 from local_memory.merging import additions, conflicts, orphans, rivals
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
@@ -31,17 +29,3 @@ def cases(project: Project, among: list[str] | None = None) -> Iterator[Case]:
     yield from orphans.find(project, origins, [entry for entry in entries if entry.archived])
     yield from additions.find(project, origins, [entry for entry in entries if not store.retired(entry)])
     yield from rivals.find(project, origins, None if among is None else entries)
-
-
-def waiting(project: Project) -> int:
-    """How many files are in conflict. It reads only those, and runs git only while git is merging."""
-    found = {
-        (store.scope, rel)
-        for store in project.own
-        for rel in conflicts.suspects(store)
-        if markers.find(store.text(rel))
-    }
-    git_dir = project.places.git_dir
-    if git_dir and staging.is_integrating(git_dir):
-        found |= {("team", rel) for rel in Origins(project, project.team).unmerged}
-    return len(found)

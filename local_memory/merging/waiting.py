@@ -1,0 +1,33 @@
+"""How many conflicts wait: cheap enough for a hook or a status line."""
+
+from contextlib import suppress
+
+from local_memory.checks import markers
+from local_memory.errors import LocalMemoryError
+from local_memory.git import Repo, staging
+from local_memory.store import layout
+from local_memory.store.project import Project
+from local_memory.store.store import Store
+
+ROOT_FILES = (*layout.INDEX_FILES, "README.md")
+
+
+def suspects(store: Store) -> list[str]:
+    """The files with a line that starts like a marker. No topic file is read to know."""
+    indexes = [name for name in ROOT_FILES if b"<<<<<<<" in (store.read(name) or b"").replace(b"\0", b"")]
+    return indexes + sorted(rel for rel, entry in store.entries.items() if entry.marked)
+
+
+def count(project: Project) -> int:
+    """The number of files in conflict. Git is asked only while it is in the middle of a merge."""
+    found = {
+        (store.scope, rel)
+        for store in project.own
+        for rel in suspects(store)
+        if markers.find(store.text(rel))
+    }
+    git_dir = project.places.git_dir
+    if git_dir and project.team.exists and staging.is_integrating(git_dir):
+        with suppress(LocalMemoryError):
+            found |= {("team", rel) for rel in staging.unmerged(Repo(project.team.root))}
+    return len(found)
