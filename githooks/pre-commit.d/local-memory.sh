@@ -1,6 +1,6 @@
 #!/bin/sh
 # local-memory: checks the team memory that this commit changes. `local-memory init` rewrites this file.
-# It reads only what is staged, changes nothing, and starts Python only when a memory is staged.
+# It judges only what is staged, changes nothing, and starts Python only when a memory is staged.
 # Needs local-memory 0.1.0 or later; without it, only conflict markers are caught.
 [ "${LOCAL_MEMORY_DISABLED:-}" = 1 ] && exit 0
 
@@ -30,7 +30,7 @@ mention_citations() {
   gone=$(printf '%s\n' "$changes" | sed -n 's/^D.//p' | grep -v -F -e .claude/memory/ -e "$store/" | head -n 500)
   [ -n "$gone" ] || return 0
   printf '%s\n' "$gone" |
-    git -c core.quotePath=false grep --cached --no-color --no-line-number --no-column -I -F -f - -- \
+    git -c core.quotePath=false grep --no-color --no-line-number --no-column -I -F -f - -- \
       ':(glob)**/.claude/memory/**/*.md' ":(glob)$store/**/*.md" ':(exclude,glob)**/archive/**' |
     GONE=$gone LC_ALL=C awk '
       BEGIN { count = split(ENVIRON["GONE"], gone, "\n") }

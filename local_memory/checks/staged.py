@@ -25,6 +25,7 @@ _INDEXES = (layout.INDEX, *layout.TEAM_HOT_CACHES)
 _NOT_ON_DISK = LocalMemoryError("refused", "This store is read from git.")
 _STORE = ".claude/memory/"
 _FEW = 50
+_CHAIN_STEPS = 4
 
 
 def run(places: Places) -> list[Problem]:
@@ -33,8 +34,7 @@ def run(places: Places) -> list[Problem]:
         raise LocalMemoryError(
             "no-git", "Nothing can be staged outside a git repository.", "Leave out --staged."
         )
-    # A hook's variables name the index of this commit, but only for the repo that it was started in.
-    repo = Repo(places.top, in_hook=within(os.path.realpath(os.getcwd()), places.top))
+    repo = Repo(places.top, in_hook=_is_hooked(places.top, places.git_dir))
     return [
         finding.problem(root + finding.rel)
         for root, rels in changed_stores(repo, None).items()
@@ -91,30 +91,24 @@ class _Commit:
         for finding in index_rules.check(store, disposable=True):
             if finding.rule != "missing-pointer" or finding.rel in rels:
                 found.append(finding)
-        return files.unwaived(found, store.read)
+        return files.unwaived(found, lambda rel: content.get(rel) or store.read(rel))
 
     def _store(self, commit: str, content: dict[str, bytes], present: set[str]) -> Store:
-        """The files in `content`, all chains if they touch one, and blanks for the files that they name."""
-        empty = Store("team", self.root, lambda note: None, _NOT_ON_DISK)
-        content = {rel: data for rel, data in content.items() if _is_readable(rel, data)}
-        store = empty.after(content)
-        if any(entry.supersedes or entry.superseded_by for entry in store.entries.values()):
+        """The files in `content`, the chains that they are in, and blanks for what the pointers name."""
+        content = dict(content)
+        store = _as_store(content)
+        for _ in range(_CHAIN_STEPS):
+            if not (unread := _called(present, _chain_names(store)) - content.keys()):
+                break
+            content |= self._read(commit, unread)
+            store = _as_store(content)
+        if not _chains_are_whole(store):  # then any other file may hold a link of them
             chained = self._inside(staging.mentioning(self.repo, commit, self.root, "supersede"))
-            more = self._read(commit, chained - content.keys())
-            content |= {rel: data for rel, data in more.items() if _is_readable(rel, data)}
-            store = empty.after(content)
-        names = [
-            name for entry in store.entries.values() for name in (*entry.supersedes, *entry.superseded_by)
-        ]
+            content |= self._read(commit, chained - content.keys())
+            store = _as_store(content)
         targets = {line.target for name in _INDEXES for line in store.lines(name) if line.kind == "pointer"}
-        named = targets & present
-        if stems := {
-            fold(name.removesuffix(".md")).rpartition("/")[2] for name in (*names, *targets - named)
-        }:
-            named |= {rel for rel in present if fold(layout.stem(rel)) in stems}
-        return store.after(
-            dict.fromkeys(named - content.keys(), b"") | {n: content[n] for n in _INDEXES if n in content}
-        )
+        named = (targets & present) | _called(present, _chain_names(store) | (targets - present))
+        return _as_store(dict.fromkeys(named, b"") | content)
 
     def _thinned(self, index: bytes, *, first: bool) -> bytes:
         """INDEX.md with a blank line for each pointer that this commit has nothing to do with."""
@@ -136,13 +130,44 @@ class _Commit:
         return {path[len(self.root) :] for path in paths}
 
 
+def _is_hooked(top: str, git_dir: str) -> bool:
+    """Whether git's variables name the index of a commit in this work tree, and not in another repo."""
+    folders = (os.environ.get("GIT_DIR"), os.path.dirname(os.environ.get("GIT_INDEX_FILE", "")))
+    named = {os.path.realpath(os.path.join(top, folder)) for folder in folders if folder}
+    return not any(os.path.exists(os.path.join(folder, "HEAD")) for folder in named - {git_dir})
+
+
+def _as_store(content: dict[str, bytes]) -> Store:
+    empty = Store("team", os.curdir, lambda note: None, _NOT_ON_DISK)
+    return empty.after({rel: data for rel, data in content.items() if _is_readable(rel, data)})
+
+
+def _chain_names(store: Store) -> set[str]:
+    return {name for entry in store.entries.values() for name in (*entry.supersedes, *entry.superseded_by)}
+
+
+def _called(rels: set[str], names: set[str]) -> set[str]:
+    """Those of `rels` whose file has one of the `names`."""
+    stems = {fold(name.removesuffix(".md")).rpartition("/")[2] for name in names}
+    return {rel for rel in rels if fold(layout.stem(rel)) in stems} if stems else set()
+
+
+def _chains_are_whole(store: Store) -> bool:
+    """Whether both ends of each link name each other, as they do when the program wrote them."""
+    entries = store.entries.values()
+    forward = {(fold(old), fold(entry.name)) for entry in entries for old in entry.supersedes}
+    return forward == {(fold(entry.name), fold(new)) for entry in entries for new in entry.superseded_by}
+
+
 def _is_readable(rel: str, data: bytes) -> bool:
+    """Whether a store on disk would read this file, and not skip it as past the limits."""
+    if not data or not layout.is_topic(rel):
+        return True
     try:
-        return not layout.is_topic(rel) or (
-            len(data) <= layout.MAX_TOPIC_BYTES and bool(topic.parse(decode(data)[0]))
-        )
+        topic.parse(decode(data)[0])
     except LocalMemoryError:
         return False
+    return len(data) <= layout.MAX_TOPIC_BYTES
 
 
 def _without(found: list[Finding], older: list[Finding]) -> list[Finding]:
@@ -154,10 +179,7 @@ def _without(found: list[Finding], older: list[Finding]) -> list[Finding]:
         spare[key] -= 1
         if spare[key] < 0:
             unmatched.append(finding)
+    # Of more copies than there were, nothing says which is the new one.
     elsewhere = Counter(key[:2] for key in spare.elements())
-    new = []
-    for finding in unmatched:
-        elsewhere[finding.rule, finding.evidence] -= 1
-        if elsewhere[finding.rule, finding.evidence] < 0:
-            new.append(finding)
-    return new
+    surplus = Counter((finding.rule, finding.evidence) for finding in unmatched) - elsewhere
+    return [finding for finding in unmatched if (finding.rule, finding.evidence) in surplus]

@@ -56,9 +56,10 @@ class Clone:
         changes.remove(own / "merge-driver")
         self._plan_joining(changes, own, [], None)
         self.wanted = {key: value for key, value in self.wanted.items() if not key.startswith(_OWN_KEYS)}
-        still_needed = any(changes.exists(self.top / scripts.FOLDER / name) for name in self._committed())
-        if self.mode == "githooks" and self.config.get(_HOOKS_PATH) == scripts.FOLDER and not still_needed:
+        if self.mode == "githooks" and self.config.get(_HOOKS_PATH) == scripts.FOLDER:
             del self.wanted[_HOOKS_PATH]
+            if any(changes.exists(self.top / scripts.FOLDER / name) for name in self._committed()):
+                changes.note(f"To run the other hooks in {scripts.FOLDER}, set core.hooksPath to it again.")
         elif _PREVIOUS in self.config:
             self.wanted.setdefault(_HOOKS_PATH, self.config[_PREVIOUS])
 

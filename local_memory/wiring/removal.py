@@ -14,6 +14,8 @@ from local_memory.wiring.activation import Clone
 
 
 def uninstall(project: Project, *, dry_run: bool) -> list[Change]:
+    if project.team.refusal and project.team.refusal.code == "no-project":
+        raise project.team.refusal
     written = writing.write(project, "uninstall", _plan, dry_run=dry_run, sync=False)
     return [*written.changes, *(written.value.settle(dry_run=dry_run) if written.value else [])]
 

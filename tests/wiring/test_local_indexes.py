@@ -1,0 +1,43 @@
+def test_what_only_the_indexes_say_moves_into_topics(ws, put, team, commit, git, cli):
+    put("project/bare.md", "---\nname: bare\n---\n\n# Bare\n")
+    put("project/full.md", "---\ndescription: Its own words\n---\n\nBody.\n")
+    put(
+        "project.md",
+        "# Hot\n\nNever deploy on Friday; see [why](./project/full.md).\n\n- [bare](./project/bare.md) — hot words\n",
+    )
+    put("INDEX.md", "- [bare](./project/bare.md) — index words\n- [full](./project/full.md) — extra words\n")
+    commit()
+    assert "Indexes are local" in cli("init", "--indexes", "local").out
+    assert (ws.show("bare").description, ws.show("bare").body) == ("hot words", "# Bare\n\nindex words\n")
+    assert ws.show("full").body == "Body.\n\nextra words\n"
+    assert "Never deploy on Friday; see [why](full.md)." in ws.show("from-project").body
+    commit()
+    assert "INDEX.md" not in git("ls-files") and (team / "INDEX.md").exists()
+    assert ws.init().changes == []
+    ws.init(indexes="committed")
+    assert "INDEX.md" in git("status", "--porcelain") and ws.config("indexes")[0].value == "committed"
+
+
+def test_git_rebuilds_the_indexes(ws, team, commit, git, tmp_path):
+    ws.init(indexes="local", hosts=[]), ws.add("Base", name="base"), commit()
+    git("checkout", "-b", "topic"), ws.add("New", name="new"), commit()
+    git("checkout", "main")
+    assert "new.md" not in (team / "project.md").read_text()
+    git("merge", "topic")
+    assert "new.md" in (team / "project.md").read_text()
+    git("worktree", "add", tmp_path / "linked")
+    assert "new.md" in (tmp_path / "linked/.claude/memory/INDEX.md").read_text()
+
+
+def test_a_hook_changes_no_tracked_index(ws, put, commit, git):
+    ws.init(indexes="local", hosts=[]), commit(), git("checkout", "-b", "topic")
+    put("project/by-hand.md", "x"), git("add", "-f", ".claude/memory/project.md"), commit()
+    git("checkout", "main"), git("merge", "topic")
+    assert git("status", "--porcelain") == ""
+
+
+def test_a_fresh_clone_lints_clean_without_indexes(ws, commit, git, cli, tmp_path):
+    ws.init(indexes="local", hosts=[]), ws.add("Base"), commit(), git("clone", ".", tmp_path / "ci")
+    assert cli("-C", tmp_path / "ci", "lint", "--strict").status == 0
+    cli("-C", tmp_path / "ci", "activate")
+    assert "base.md" in (tmp_path / "ci/.claude/memory/project.md").read_text()
