@@ -39,20 +39,9 @@ class Session:
 
 
 def print_json(data: dict[str, Any]) -> None:
-    import json
+    from local_memory.serial import to_json
 
-    text = json.dumps(data, ensure_ascii=False, default=_plain)
-    if not text.isascii() or "\x7f" in text:
-        text = re.sub(
-            "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", text
-        )
-    print(text, flush=True)
-
-
-def _plain(value: Any) -> Any:
-    if hasattr(value, "to_dict"):
-        return value.to_dict()
-    return os.fspath(value) if isinstance(value, os.PathLike) else vars(value)
+    print(to_json(data), flush=True)
 
 
 def styled() -> bool:

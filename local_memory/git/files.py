@@ -47,11 +47,12 @@ def recent_versions(repo: Repo, path: str, limit: int) -> list[bytes]:
     return [blob for blob in blobs(repo, [f"{commit}:./{path}" for commit in commits]) if blob]
 
 
-def commit_dates(repo: Repo) -> dict[str, tuple[str, str]]:
-    """First and last author date of each file below the repo object's folder, following renames."""
+def commit_dates(repo: Repo, *paths: str) -> dict[str, tuple[str, str]]:
+    """First and last author date of `paths`, or of each file below the repo object's folder, following renames."""
     arguments = ("--format=%x01%as", "--name-status", "-M", "-z", "--relative", "--no-show-signature")
     dates: dict[str, tuple[str, str]] = {}
-    for commit in reversed(repo.text("log", *arguments, "--", ".", check=False).split("\x01")):
+    log = repo.text("log", *arguments, "--", *map(literal, paths or (".",)), check=False)
+    for commit in reversed(log.split("\x01")):
         day, *rest = commit.split("\0")
         words = iter(rest)
         for status in filter(None, map(str.strip, words)):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from local_memory.errors import LocalMemoryError
-from local_memory.store import fields, frontmatter, layout
+from local_memory.store import fields, frontmatter, layout, private
 from local_memory.store.frontmatter import Block, Item
 from local_memory.text import one_line
 
@@ -70,7 +70,7 @@ def too_large(rel: str, error: LocalMemoryError) -> LocalMemoryError:
 def title(body: str) -> str:
     """The heading that a body opens with, else its first sentence."""
     paragraph: list[str] = []
-    for line in _LINK.sub(r"\1\2", _NOT_PROSE.sub("", body[:8000])).split("\n"):
+    for line in _LINK.sub(r"\1\2", _NOT_PROSE.sub("", private.strip(body[:8000]))).split("\n"):
         line = line.strip()
         if re.search(r"\w", line) and not line.startswith(("|", "<<<<<<<", "!")):
             heading = re.match(r"#{1,6}\s+(.*)", line)

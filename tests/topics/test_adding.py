@@ -9,7 +9,14 @@ KEY = "AKIA" + "Q3ZT7B4NW2XKD6RV"
 
 
 def test_the_file_that_add_writes(ws, team):
-    ws.add("Fix: retry\ntwice", name="Retry Twice.md", body="Why.\r\n", tags=["a, b", "#c"], confidence="0,7", expires="2 March 2099")
+    ws.add(
+        "Fix: retry\ntwice",
+        name="Retry Twice.md",
+        body="Why.\r\n",
+        tags=["a, b", "#c"],
+        confidence="0,7",
+        expires="2 March 2099",
+    )
     assert (team / "project/retry-twice.md").read_text() == (
         f"---\nname: retry-twice\ndescription: 'Fix: retry twice'\ntype: project\ncreated: {today()}\n"
         f"last-updated: {today()}\nconfidence: 0.7\ntags: [a, b, c]\nexpires: 2099-03-02\n---\n\nWhy.\n"
@@ -24,7 +31,9 @@ def test_the_type_picks_the_scope_and_only_that_store_is_created(ws, repo, perso
     assert ws.add("Everywhere", scope="global").memory.id == "global/user/everywhere"
 
 
-@pytest.mark.parametrize("name", ["con", "NUL.txt", "rule:x", "claude", "Agents.md", "../up", "a/b", ".hidden", "x" * 81, "a.", ""])
+@pytest.mark.parametrize(
+    "name", ["con", "NUL.txt", "rule:x", "claude", "Agents.md", "../up", "a/b", ".hidden", "x" * 81, "a.", ""]
+)
 def test_a_name_that_cannot_be_a_file_everywhere_is_refused(ws, repo, name):
     with pytest.raises(LocalMemoryError, match="cannot be a name"):
         ws.add("A fact", name=name)
@@ -40,7 +49,10 @@ def test_a_name_that_cannot_be_a_file_everywhere_is_refused(ws, repo, name):
         ("Don't use C++ here", "dont-use-cpp-here"),
         ("데이터베이스 선택", "데이터베이스-선택"),
         ("हिन्दी नाम", "हिन्दी-नाम"),
-        ("The nightly export of the invoices runs at two in the morning on weekdays", "nightly-export-invoices-runs-two-morning-weekdays"),
+        (
+            "The nightly export of the invoices runs at two in the morning on weekdays",
+            "nightly-export-invoices-runs-two-morning-weekdays",
+        ),
         ("x" * 300, "x" * 50),
     ],
 )
@@ -51,7 +63,10 @@ def test_a_usable_name_is_derived(ws, description, name):
 
 def test_a_taken_name_is_refused_and_a_mere_clash_is_numbered(ws):
     ws.add("Use C")
-    for arguments in ({"description": "use c"}, {"description": "Other", "name": "USE-C", "type": "reference"}):
+    for arguments in (
+        {"description": "use c"},
+        {"description": "Other", "name": "USE-C", "type": "reference"},
+    ):
         with pytest.raises(LocalMemoryError, match="taken by team/project/use-c"):
             ws.add(**arguments)
     assert ws.add("Use C?!").memory.name == "use-c-2"
@@ -80,7 +95,10 @@ def test_private_text_never_reaches_the_team_store(ws, team, snapshot):
 
 
 def test_paths_are_kept_relative_to_the_repo(ws, repo):
-    assert ws.add("A fact", paths=[str(repo / "db/schema.sql"), "./src\\*.py"]).memory.paths == ["db/schema.sql", "src/*.py"]
+    assert ws.add("A fact", paths=[str(repo / "db/schema.sql"), "./src\\*.py"]).memory.paths == [
+        "db/schema.sql",
+        "src/*.py",
+    ]
     with pytest.raises(LocalMemoryError, match="outside the project"):
         ws.add("Another", paths="/etc/hosts")
 
@@ -112,9 +130,19 @@ def test_supersedes_is_recorded_in_both_files(ws, team):
         ws.add(f"We use {name}", name=name)
     new = ws.add("We use Postgres", name="postgres", supersedes="mysql, sqlite.md").memory
     old = ws.show("mysql")
-    assert (new.supersedes, old.superseded_by, old.status) == (["mysql", "sqlite"], ["postgres"], "superseded")
+    assert (new.supersedes, old.superseded_by, old.status) == (
+        ["mysql", "sqlite"],
+        ["postgres"],
+        "superseded",
+    )
     assert Path(old.path) == team / "project/archive/mysql.md"
     assert "mysql" not in (team / "project.md").read_text()
     assert "mysql" in (team / "INDEX.md").read_text().partition("## Archived")[2]
     with pytest.raises(LocalMemoryError, match="cycle"):
         ws.update("mysql", supersedes="postgres")
+
+
+def test_private_words_reach_no_derived_name_or_title(ws, put):
+    assert ws.add("The key is <private>hush</private>", type="user").memory.name == "the-key-is"
+    put("a.md", "Ask <private>hush</private> first.")
+    assert ws.show("a").description == "Ask first."

@@ -1,0 +1,85 @@
+"""What every tool shares: where it works, how it fails, and the form of its result."""
+
+import inspect
+import json
+import os
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple
+
+from mcp.server.mcpserver import MCPServer
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from pydantic import BaseModel, Field
+
+from local_memory.errors import LocalMemoryError, from_os_error
+from local_memory.search.wrapping import as_data
+from local_memory.serial import to_json
+from local_memory.store.places import Places
+from local_memory.workspace import Workspace
+
+_Directory = Annotated[
+    str | None, Field(description="Only if you have moved to another git worktree: your working directory.")
+]
+
+
+class Result(BaseModel):
+    """The schema of a tool's result. Of what the tool returns, only the fields named here are sent."""
+
+    notes: list[str] = []
+
+
+class Tool(NamedTuple):
+    """`call(ws, ...)` gives a dict, or anything with `to_dict`. Its name and docstring are the tool's."""
+
+    call: Callable[..., Any]
+    title: str
+    result: type[Result]
+    read_only: bool = False
+    destructive: bool = False
+
+
+def register(server: MCPServer, tool: Tool, folder: str) -> None:
+    def run(*, directory: str | None = None, **arguments: Any) -> CallToolResult:
+        notes: list[str] = []
+        try:
+            found = tool.call(
+                Workspace(_working_folder(folder, directory), on_note=notes.append), **arguments
+            )
+        except (LocalMemoryError, OSError) as error:
+            failure = from_os_error(error) if isinstance(error, OSError) else error
+            return CallToolResult(content=[TextContent(type="text", text=str(failure))], is_error=True)
+        plain = json.loads(to_json(found)) | ({"notes": notes} if notes else {})
+        data = tool.result.model_validate(plain).model_dump(mode="json", exclude_unset=True)
+        # A model that is shown the text gets it marked as data; the structured form needs no mark.
+        text = as_data(to_json(data)) if tool.read_only else to_json(data)
+        return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=data)
+
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    parameters = [p.replace(kind=keyword) for p in list(inspect.signature(tool.call).parameters.values())[1:]]
+    parameters.append(inspect.Parameter("directory", keyword, default=None, annotation=_Directory))
+    returns: Any = Annotated[CallToolResult, tool.result]
+    vars(run)["__signature__"] = inspect.Signature(parameters, return_annotation=returns)
+    run.__annotations__ = {p.name: p.annotation for p in parameters} | {"return": returns}
+    run.__name__ = tool.call.__name__
+    hints = ToolAnnotations(
+        title=tool.title,
+        read_only_hint=tool.read_only,
+        destructive_hint=tool.destructive,
+        idempotent_hint=tool.read_only,
+        open_world_hint=False,
+    )
+    server.add_tool(run, title=tool.title, description=inspect.getdoc(tool.call), annotations=hints)
+
+
+def _working_folder(started_in: str, directory: str | None) -> str:
+    """A server that belongs to a project stays in it. One that a host started elsewhere goes where told."""
+    if not directory:
+        return started_in
+    home, there = Places(started_in), Places(os.path.join(started_in, os.path.expanduser(directory)))
+    if is_project(home) and there.clone != home.clone:
+        message = f"{directory} is not part of the project that this server is for, {home.clone}."
+        raise LocalMemoryError("outside", message, "Give one of its worktrees, or leave `directory` out.")
+    return there.cwd
+
+
+def is_project(places: Places) -> bool:
+    return not places.team_refusal and bool(places.top or os.path.isdir(places.team))

@@ -1,0 +1,178 @@
+"""Finding, reading, writing and forgetting memories."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+from local_memory.errors import invalid
+from local_memory.mcp.tool import Result, Tool
+from local_memory.workspace import Workspace
+
+_PAGE = 20_000  # characters; hosts cut a result at about 25,000 tokens
+
+Name = Annotated[str, Field(description="A memory's name or id.")]
+Scope = Literal["team", "personal", "global"]
+
+
+class Brief(BaseModel):
+    name: str
+    id: str
+    scope: str
+    type: str
+    path: str
+    description: str
+    status: str
+    last_updated: str
+    confidence: float | None
+    stale: str | None = Field(description="What is broken in the code that it cites.")
+
+
+class Hit(Brief):
+    score: float
+    snippet: str
+    replaces: list[str]
+
+
+class Whole(Brief):
+    created: str
+    tags: list[str]
+    paths: list[str]
+    supersedes: list[str]
+    superseded_by: list[str]
+    hot: bool
+    body: str
+
+
+class FileChange(BaseModel):
+    action: str
+    path: str
+
+
+class Found(Result):
+    results: list[Hit]
+
+
+class Read(Result):
+    memory: Whole
+    next_offset: int | None = None
+
+
+class Written(Result):
+    changes: list[FileChange]
+    memory: Brief | None = None
+    similar: list[Brief] = []
+
+
+class Health(Result):
+    root: str
+    context_tokens: int
+    stores: list[dict[str, Any]]
+    attention: list[dict[str, Any]]
+
+
+def memory_search(
+    ws: Workspace,
+    query: Annotated[str, Field(description="Plain words, an identifier, a path or an error message.")],
+    scope: Scope | None = None,
+    type: str | None = None,
+    tags: list[str] | None = None,
+    limit: Annotated[int, Field(ge=1, le=50)] = 5,
+    archived: Annotated[bool, Field(description="Rank superseded and archived memories too.")] = False,
+) -> dict[str, Any]:
+    """Search what the team and this user have learned about the project: decisions, traps, preferences and
+    where things are. Best first, with snippets. A match on a replaced fact gives the current one."""
+    return {
+        "results": ws.search(query, scope=scope, type=type, tags=tags or (), limit=limit, archived=archived)
+    }
+
+
+def memory_read(
+    ws: Workspace,
+    name: Name,
+    offset: Annotated[int, Field(ge=0, description="A long body's next_offset.")] = 0,
+) -> dict[str, Any]:
+    """Read one memory in full."""
+    memory = ws.show(name)
+    body, end = memory.body or "", offset + _PAGE
+    more = {"next_offset": end} if end < len(body) else {}
+    return {"memory": memory.to_dict() | {"body": body[offset:end]}, **more}
+
+
+def memory_write(
+    ws: Workspace,
+    description: Annotated[
+        str | None, Field(description="The fact itself, in one line. Needed to add.")
+    ] = None,
+    body: Annotated[
+        str | None, Field(description="Markdown: why, and how to apply it. Replaces any body.")
+    ] = None,
+    name: Annotated[str | None, Field(description="Short kebab-case. Needed for any action but add.")] = None,
+    action: Annotated[
+        Literal["add", "update", "confirm", "contradict"],
+        Field(
+            description="confirm: you checked it and it holds. contradict: you saw otherwise; say what in body."
+        ),
+    ] = "add",
+    append: Annotated[str | None, Field(description="For update: a paragraph to add to the body.")] = None,
+    type: Annotated[
+        str | None,
+        Field(description="project (default) and reference go to the team; user and feedback stay personal."),
+    ] = None,
+    scope: Scope | None = None,
+    tags: list[str] | None = None,
+    paths: Annotated[
+        list[str] | None, Field(description="Files or globs in the repo that it is about.")
+    ] = None,
+    guards: Annotated[
+        list[str] | None, Field(description="Commands to stop once, with this as reason.")
+    ] = None,
+    supersedes: Annotated[list[str] | None, Field(description="Memories that this one replaces.")] = None,
+    confidence: Annotated[
+        float | None, Field(description="0.3 tentative, 0.7 confirmed, 0.9 settled.")
+    ] = None,
+    pin: bool | None = None,
+    expires: Annotated[str | None, Field(description="YYYY-MM-DD: the last day on which it holds.")] = None,
+) -> Any:
+    """Save one thing worth knowing in a later conversation, or change a memory. Search first. If the fact
+    has changed, add the new one with `supersedes`. Secrets are refused. The result names the files written
+    and any similar memories."""
+    fields: dict[str, Any] = {"type": type, "scope": scope, "confidence": confidence, "expires": expires}
+    fields |= {
+        "tags": tags or (),
+        "paths": paths or (),
+        "guards": guards or (),
+        "supersedes": supersedes or (),
+    }
+    if action == "add":
+        if description is None or append is not None:
+            raise invalid(
+                "A new memory takes a description, and no append.", "To change one, set action to update."
+            )
+        return ws.add(description, name=name, body=body or "", pin=bool(pin), **fields)
+    if name is None:
+        raise invalid(f"Give the name of the memory to {action}.")
+    if action == "update":
+        return ws.update(name, description=description, body=body, append=append, pin=pin, **fields)
+    return (
+        ws.confirm(name) if action == "confirm" else ws.contradict(name, body or append or description or "")
+    )
+
+
+def memory_forget(ws: Workspace, name: Name) -> Any:
+    """Move a memory that was wrong or worthless to the trash, from which the user can restore it. For one that
+    is merely out of date, write its successor with `supersedes` instead."""
+    return ws.forget(name)
+
+
+def memory_status(ws: Workspace) -> Any:
+    """The stores, their sizes and cost in context, and what needs attention, each with the command for it."""
+    return ws.status()
+
+
+TOOLS = [
+    Tool(memory_search, "Search memory", Found, read_only=True),
+    Tool(memory_read, "Read a memory", Read, read_only=True),
+    Tool(memory_write, "Write a memory", Written, destructive=True),
+    Tool(memory_forget, "Forget a memory", Written, destructive=True),
+    Tool(memory_status, "Memory health", Health, read_only=True),
+]

@@ -1,0 +1,22 @@
+"""Results as JSON, the same for every entrance."""
+
+import json
+import os
+import re
+from typing import Any
+
+_UNPRINTABLE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def to_json(data: Any) -> str:
+    """One line. Letters of every script stay readable, and whatever could style a terminal is escaped."""
+    text = json.dumps(data, ensure_ascii=False, default=_plain)
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return re.sub(_UNPRINTABLE, lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
+    return os.fspath(value) if isinstance(value, os.PathLike) else vars(value)
