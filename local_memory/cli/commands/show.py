@@ -1,6 +1,11 @@
 """`local-memory show`."""
 
+from typing import Annotated
+
+import typer
+
 from local_memory.cli import options, output
+from local_memory.cli.events import show_page
 from local_memory.cli.reply import Reply
 from local_memory.store.memory import Memory
 from local_memory.workspace import Workspace
@@ -9,10 +14,26 @@ GROUP = options.EVERYDAY
 EXAMPLE = "local-memory show postgres-over-mysql"
 
 
-def command(ws: Workspace, name: options.Name) -> Reply:
+def command(
+    ws: Workspace,
+    name: options.Name,
+    related: Annotated[
+        bool, typer.Option("--related", help="Also the memories and journal events that have to do with it.")
+    ] = False,
+) -> Reply:
     """Print one memory."""
     memory = ws.show(name)
-    return Reply({"memory": memory}, lambda: _show(memory))
+    ws.count_opened(memory.id)
+    if not related:
+        return Reply({"memory": memory}, lambda: _show(memory))
+    page = ws.related(name)
+
+    def show() -> None:
+        _show(memory)
+        output.say()
+        show_page(page)
+
+    return Reply({"memory": memory, "related": page.memories, "events": page.events}, show)
 
 
 def _show(memory: Memory) -> None:

@@ -1,0 +1,46 @@
+"""`local-memory distill`."""
+
+from typing import Annotated
+
+import typer
+
+from local_memory.cli import options, output
+from local_memory.cli.reply import Reply
+from local_memory.cli.writes import changes_data, show_changes
+from local_memory.workspace import Workspace
+
+GROUP = options.WORK
+EXAMPLE = "local-memory distill\nlocal-memory distill 3fa81c07 --apply --scope team"
+
+
+def command(
+    ws: Workspace,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Only these proposals.")] = None,
+    apply: Annotated[bool, typer.Option("--apply", help="Write them as memories.")] = False,
+    scope: Annotated[str, typer.Option("--scope", help="personal, team or global.")] = "personal",
+    dry_run: options.DryRun = False,
+) -> Reply:
+    """Propose memories and recipes for what recurs in the journal."""
+    apply = apply or dry_run
+    found = ws.distill(ids or (), apply=apply, scope=scope, dry_run=dry_run)
+
+    def show() -> None:
+        if not found.proposals:
+            output.say("Nothing new recurs in three conversations.")
+        elif apply:
+            headline = f"Wrote {output.count(len(found.memories), 'memory', 'memories')}"
+            show_changes(found.changes, dry_run, headline)
+        else:
+            for each in found.proposals:
+                output.say((f"{each.id}  ", "bold cyan"), (f"{each.kind:<9}", "dim"), each.description)
+                runs = "" if each.successes is None else f"worked {each.successes}, failed {each.failures}; "
+                span = " to ".join(dict.fromkeys((each.evidence[0].day, each.evidence[-1].day)))
+                output.say(
+                    (f"{'':19}{runs}{output.count(each.conversations, 'conversation')}, {span}", "dim")
+                )
+                if ids:
+                    output.markdown(each.body)
+            output.say(("`distill --apply` writes them all, and `distill ID --apply` one.", "dim"))
+
+    written = {"memories": found.memories} | changes_data(found.changes, dry_run) if apply else {}
+    return Reply({"proposals": found.proposals, **written}, show)

@@ -1,0 +1,45 @@
+"""`local-memory journal`."""
+
+from typing import Annotated
+
+import typer
+
+from local_memory.cli import options, output
+from local_memory.cli.reply import Reply
+from local_memory.errors import invalid
+from local_memory.journal import keeping
+from local_memory.store.places import Places
+from local_memory.workspace import Workspace
+
+GROUP = options.WORK
+EXAMPLE = "local-memory journal\nlocal-memory journal --purge --before 30d"
+
+
+def command(
+    ws: Workspace,
+    purge: Annotated[
+        bool, typer.Option("--purge", help="Delete it for good, with the usage counts.")
+    ] = False,
+    before: Annotated[
+        str | None, typer.Option("--before", metavar="WHEN", help="Purge only the days before this one.")
+    ] = None,
+    dry_run: options.DryRun = False,
+) -> Reply:
+    """Say what this project's journal captures and where it is, or purge it."""
+    if not purge:
+        if before is not None:
+            raise invalid("--before goes with --purge.", "To read old events, use `timeline --until`.")
+        places = Places(".")
+        extent = keeping.extent(places)
+        size = f"{output.short(str(extent['path']))}: {extent['files']} files, {extent['bytes']:,} bytes"
+        return Reply({"journal": extent}, lambda: output.say(f"{keeping.notice(places)}\n{size}"))
+    paths = ws.purge_journal(before=before, dry_run=dry_run)
+
+    def show() -> None:
+        for path in paths if dry_run else ():
+            output.say(("remove  ", "dim"), output.short(path))
+        done = f"Purged {output.count(len(paths), 'file')}." if paths else "Nothing to purge."
+        output.say("Dry run: nothing was removed." if dry_run else done)
+
+    changes = [{"action": "remove", "path": path} for path in paths]
+    return Reply({"changes": changes} | ({"dry_run": True} if dry_run else {}), show)

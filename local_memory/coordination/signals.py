@@ -1,0 +1,75 @@
+"""Short messages between agents. Each reader sees one until it acknowledges it, or its time runs out."""
+
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from local_memory.coordination.board import Board, Row, Span, identity, label, lifetime
+from local_memory.errors import LocalMemoryError, invalid
+from local_memory.journal.event import moment
+from local_memory.journal.scrubbing import scrub
+from local_memory.store.places import Places
+
+DEFAULT_TTL = "1d"
+_LONGEST = 2000
+_MOST = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signal:
+    id: str
+    text: str
+    sender: str
+    to: str  # empty for everyone
+    sent: str  # ISO 8601 in UTC
+    expires: str
+    acknowledged: list[str]  # by whom
+
+
+def send(
+    places: Places, text: str, to: str | None, holder: str | None, ttl: Span | None, dry_run: bool
+) -> Signal:
+    if not (said := scrub(text)) or len(said) > _LONGEST:
+        raise invalid(f"A signal must have 1 to {_LONGEST:,} characters, its private text apart.")
+    row: Row = {
+        "id": os.urandom(4).hex(),
+        "text": said,
+        "sender": identity(places, holder),
+        "to": label(to, "recipient") if to else "",
+        "sent": moment(),
+        "expires": moment(lifetime(DEFAULT_TTL if ttl is None else ttl)),
+        "acknowledged": [],
+    }
+    with _board(places).changing(dry_run) as rows:
+        if len(rows) >= _MOST:
+            raise LocalMemoryError("limit", f"{_MOST:,} signals are waiting.", "Send with a shorter --ttl.")
+        rows.append(row)
+    return Signal(**row)
+
+
+def waiting(places: Places, holder: str | None, aliases: Collection[str] = ()) -> list[Signal]:
+    """Oldest first: those for everyone, for `holder`, or for one of its `aliases`, such as its branch."""
+    who = identity(places, holder)
+    rows = _board(places).rows()
+    return [Signal(**r) for r in rows if r["to"] in ("", who, *aliases) and who not in r["acknowledged"]]
+
+
+def acknowledge(places: Places, ids: Iterable[str], holder: str | None, dry_run: bool) -> list[Signal]:
+    """One that had a recipient is done with. One for everyone stays for the others."""
+    who, found = identity(places, holder), []
+    with _board(places).changing(dry_run) as rows:
+        for id in dict.fromkeys(each.strip().lower() for each in ids):
+            row = next((row for row in rows if row["id"] == id), None)
+            if not row:
+                message = f"No signal has the id {id[:50]!r}: it was dealt with, or its time ran out."
+                raise LocalMemoryError("not-found", message, "`signal read` lists them.")
+            row["acknowledged"] = list(dict.fromkeys([*row["acknowledged"], who]))
+            if row["to"] == who:
+                rows.remove(row)
+            found.append(Signal(**row))
+    return found
+
+
+def _board(places: Places) -> Board:
+    texts: dict[str, type] = dict.fromkeys(("id", "text", "sender", "to", "sent", "expires"), str)
+    return Board(places, "signals", texts | {"acknowledged": list})

@@ -1,0 +1,26 @@
+"""The current branch. Hooks ask on every call, so git is started only where its files do not tell."""
+
+import os
+
+from local_memory.errors import LocalMemoryError
+from local_memory.git import Repo
+
+DETACHED = "(detached)"
+
+
+def branch(git_dir: str) -> str:
+    """The branch that is checked out, or being rebased, in the worktree whose git folder is `git_dir`."""
+    for name in ("HEAD", "rebase-merge/head-name", "rebase-apply/head-name"):
+        try:
+            with open(os.path.join(git_dir, name), "rb") as file:
+                line = file.readline(2000).decode("utf-8", "replace").strip().removeprefix("ref: ")
+        except OSError:
+            continue
+        if line == "refs/heads/.invalid":  # a reftable repo keeps its real HEAD elsewhere
+            try:
+                line = Repo(git_dir).text("symbolic-ref", "-q", "HEAD", check=False)
+            except LocalMemoryError:
+                continue
+        if line.startswith("refs/heads/"):
+            return line.removeprefix("refs/heads/")
+    return DETACHED

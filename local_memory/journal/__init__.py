@@ -1,0 +1,1 @@
+"""Learning from work: what happened in conversations, and handing it back when it matters."""

@@ -1,0 +1,135 @@
+"""What the hooks record of one conversation. Every text passes `clean` on its way in."""
+
+from functools import cached_property
+
+from local_memory.journal import failures, scrubbing
+from local_memory.journal.event import Event
+from local_memory.journal.journal import Journal
+from local_memory.journal.scrubbing import cut
+from local_memory.journal.shell import output
+from local_memory.journal.shell.invocation import LONGEST, Invocation
+from local_memory.journal.shell.likeness import alike
+from local_memory.journal.trail import Trail
+from local_memory.text import one_line
+
+_REACH = 6  # commands after a failure among which its fix is looked for
+_STOPPED = (130, 143, -2, -15)  # by Ctrl-C or a polite kill
+
+
+class Capture:
+    def __init__(self, journal: Journal, conversation: str, host: str) -> None:
+        self.journal = journal
+        self.trail = Trail(journal, conversation)
+        self._conversation, self._host = conversation, host
+
+    @cached_property
+    def _hidden(self) -> frozenset[int]:
+        return self.trail.hidden()
+
+    def clean(self, text: str) -> str:
+        return scrubbing.scrub(text, self._hidden)
+
+    def event(self, kind: str, text: str = "", **fields: object) -> Event:
+        conversation = cut(scrubbing.scrub(self._conversation), 100)
+        where = {"conversation": conversation, "host": self._host, "branch": self.journal.branch}
+        return Event.new(kind, text, source="hook", **where | fields)
+
+    def asked(self, prompt: str) -> None:
+        """The user's own words."""
+        from local_memory.journal import phrases
+
+        self.trail.hide(scrubbing.marks(prompt))
+        text = self.clean(prompt)
+        if not text:
+            return
+        if correction := phrases.correction(text, answered=bool(self.trail.recent())):
+            self.journal.append(self.event("feedback", correction, tags=("correction",)))
+        found = {"decisions": phrases.decisions(text), "next": phrases.next_step(text, labelled_only=True)}
+        self.trail.add(self.event("asked", phrases.gist(text, 200), **found))
+
+    def replied(self, answer: str) -> None:
+        """The agent's last message of a turn."""
+        from local_memory.journal import phrases
+
+        if text := self.clean(answer):
+            found = {"decisions": phrases.decisions(text), "next": phrases.next_step(text)}
+            self.trail.add(self.event("replied", phrases.gist(text, 300), **found))
+
+    def edited(self, files: tuple[str, ...]) -> None:
+        if paths := tuple(self.clean(path) for path in map(self.journal.relative, files[:50]) if path):
+            self.trail.add(self.event("edited", paths=paths))
+
+    def finished(self, command: str, cwd: str, printed: str, failed: bool | None, status: int | None) -> None:
+        """A shell command has ended. `failed` is None where the host does not say."""
+        if status in _STOPPED or not Invocation(command).work:
+            return
+        whole = Invocation.at(self.clean(command), cwd, self.journal.top)
+        if not whole.work or whole.in_background:
+            return
+        call = Invocation(cut(whole.command, LONGEST), self.clean(whole.folder))
+        if failed is None or (not failed and whole.status_is_hidden):
+            failed = output.shows_failure(printed)
+        elif failed and whole.steps[-1].program in ("grep", "rg") and not output.shows_failure(printed):
+            return  # in `make | grep warning`, it is grep that found nothing
+        if failed:
+            self._failed(call, output.excerpt(self.clean(printed)) or (f"exit code {status}" * bool(status)))
+        else:
+            self._worked(call)
+
+    def _failed(self, call: Invocation, error: str) -> None:
+        where = {"command": call.command, "folder": call.folder}
+        failure = self.event("failure", f"`{_short(call)}` failed", error=error, **where)
+        self.journal.append(failure)
+        self.trail.add(self.event("broke", fixes=failure.id, **where))
+
+    def _worked(self, call: Invocation) -> None:
+        where = {"command": call.command, "folder": call.folder}
+        notes = self.trail.recent(b'"broke"') if call.repeatable else []
+        ended = failures.ended_by(self.journal, call)
+        note = self.event("ran", **where)
+        solutions = [self._recovery(call, ended[0].last, notes)] if ended else []
+        for broke in _replaced(call, notes):
+            text = f"`{_short(call)}` worked where `{_short(Invocation(broke.command, broke.folder))}` failed"
+            solutions.append(self.event("solution", text, worked=True, fixes=broke.fixes, **where))
+        for solution in {each.fixes: each for each in solutions}.values():
+            self.journal.append(solution)
+        self.trail.add(note)
+
+    def _recovery(self, call: Invocation, failure: Event, notes: list[Event]) -> Event:
+        """The command that had failed has worked: say what was done in between, if we saw it."""
+        start = next((at for at, note in enumerate(notes) if note.fixes == failure.id), len(notes))
+        paths = tuple(dict.fromkeys(path for note in notes[start:] for path in note.paths))[:10]
+        between = [Invocation(note.command, note.folder) for note in notes[start:] if note.kind == "ran"]
+        after = [
+            each.command if each.folder == call.folder else each.spelled()
+            for each in between
+            if each.repeatable and not alike(each, call)
+        ]
+        if len(after) > 3 or output.is_about_code(failure.error):
+            after = []  # too much happened to tell what helped, or it was the edits
+        how = [f"`{cut(one_line(each), 80)}`" for each in after] + [
+            f"edits to {', '.join(paths[:3])}"
+        ] * bool(paths)
+        text = f"`{_short(call)}` worked " + (f"after {' and '.join(how)}" if how else "again")
+        where = {"command": call.command, "folder": call.folder, "paths": paths}
+        return self.event("solution", text, worked=True, fixes=failure.id, after=tuple(after), **where)
+
+
+def _replaced(call: Invocation, notes: list[Event]) -> list[Event]:
+    """The failures just before, with no edit since, of which `call` is another way to say the same."""
+    found: dict[str, Event] = {}
+    later: list[Invocation] = []
+    for note in [note for note in reversed(notes) if note.kind in ("ran", "broke", "edited")][:_REACH]:
+        if note.kind == "edited":
+            break
+        other = Invocation(note.command, note.folder)
+        settled = any(each.key == other.key or alike(each, other) for each in later)
+        if note.kind == "ran":
+            later.append(other)
+        elif not settled and other.key != call.key and other.repeatable and alike(call, other):
+            found.setdefault(other.key, note)
+    return list(found.values())
+
+
+def _short(call: Invocation) -> str:
+    return cut(one_line(call.spelled()), 120)

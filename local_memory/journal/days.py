@@ -1,0 +1,34 @@
+"""A folder of events with one file for each day in UTC, so that retention removes whole files."""
+
+import os
+from collections.abc import Iterator
+
+from local_memory.journal import lines
+from local_memory.journal.event import DAY, Event, moment
+
+
+class Days:
+    """Days more than `kept` ago are not read, whether or not their files have been removed yet."""
+
+    def __init__(self, folder: str, kept: int) -> None:
+        self.folder = folder
+        self.oldest = moment(-kept * DAY)[:10]
+
+    def path(self, day: str) -> str:
+        return os.path.join(self.folder, f"{day}.jsonl")
+
+    def on_disk(self) -> list[str]:
+        days = (name.removesuffix(".jsonl") for name in lines.listed(self.folder))
+        return [day for day in days if day[4::3] == "--" and day.replace("-", "").isdecimal()]
+
+    def kept(self) -> list[str]:
+        return [day for day in self.on_disk() if day >= self.oldest]
+
+    def append(self, event: Event, *, durable: bool = False) -> None:
+        lines.append(self.path(event.day), event, durable=durable)
+
+    def newest_first(self, since: str = "", until: str = "~") -> Iterator[Event]:
+        """Files are opened as they are reached, so a caller that stops early pays for little."""
+        for day in reversed(self.kept()):
+            if since[:10] <= day <= until:
+                yield from sorted(lines.read(self.path(day)), key=lambda event: event.time)[::-1]

@@ -1,0 +1,1 @@
+"""Letting what recurs in the journal grow into memory."""

@@ -1,0 +1,52 @@
+"""A memory that the journal suggests."""
+
+import zlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from local_memory.journal.event import Event
+
+if TYPE_CHECKING:
+    from local_memory.changes.report import Change
+    from local_memory.store.memory import Memory
+
+RECURS = 3  # conversations, or runs of a recipe
+CONFIDENCE = 0.3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    id: str  # the same for as long as the journal says the same
+    kind: str  # that of its events, `recipe`, or `tally` for a recipe whose counts have moved on
+    description: str
+    body: str
+    conversations: int
+    evidence: list[Event]  # oldest first
+    tags: tuple[str, ...] = ()
+    script: str | None = None  # of a recipe
+    steps: tuple[str, ...] = ()  # a hash of each of its commands, by which later runs are counted
+    successes: int | None = None
+    failures: int | None = None
+    memory: str | None = None  # of a tally: the recipe's id
+    confidence: float = CONFIDENCE
+
+    def to_dict(self) -> dict[str, Any]:
+        public = {key: value for key, value in vars(self).items() if key != "steps"}
+        return public | {"evidence": [event.to_dict() for event in self.evidence], "tags": list(self.tags)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Distilled:
+    proposals: list[Lesson]
+    memories: "list[Memory]"  # those that were written
+    changes: "list[Change]"
+
+
+def id_for(key: str) -> str:
+    return f"{zlib.crc32(key.encode('utf-8', 'replace')):08x}"
+
+
+def code(command: str) -> str:
+    """`command` as Markdown code on one line, whatever backticks it holds."""
+    line = " ".join(command.split())
+    return f"`` {line} ``" if "`" in line else f"`{line}`"

@@ -1,0 +1,134 @@
+"""Which lessons are new, and writing them as memories."""
+
+from collections.abc import Iterable, Iterator
+
+from local_memory.changes.plan import ChangeSet
+from local_memory.errors import LocalMemoryError
+from local_memory.journal.distilling import recipes, recurring
+from local_memory.journal.distilling.proposal import Lesson, id_for
+from local_memory.journal.event import Event
+from local_memory.journal.journal import Journal
+from local_memory.similarity.descriptions import Descriptions
+from local_memory.similarity.judge import Text, compare
+from local_memory.store import names
+from local_memory.store.entry import Entry
+from local_memory.store.project import Project
+from local_memory.text import encode
+from local_memory.topics import adding, planned
+
+TAG = "distilled"
+_CITED = 10
+_MOST = 50  # at one time; the rest follow when these are dealt with
+
+
+def propose(project: Project) -> list[Lesson]:
+    """What no memory says yet, the best supported first. An archived memory counts: it was turned down."""
+    journal = Journal(project.places)
+    entries = [entry for store in project.own for entry in store.entries.values()]
+    earlier = {e: project.store(e.scope).topic(e).fields for e in entries if TAG in e.tags}
+    cited = " ".join(
+        " ".join([fields.get("source", ""), *fields.get("evidence", ())]) for fields in earlier.values()
+    )
+    runs = recipes.stretches(journal)
+    lessons = [*recurring.lessons(list(journal.days.newest_first())[::-1]), *recipes.lessons(runs)]
+    known, found = Descriptions(entries), list(_tallies(earlier, runs))
+    for lesson in sorted(lessons, key=lambda lesson: (-lesson.conversations, lesson.id)):
+        ids = [event.id for event in lesson.evidence if not lesson.script and not event.decisions]
+        if len(found) < _MOST and not any(id in cited for id in (lesson.id, *ids)):
+            alike = known.closest(Text(lesson.description).head, 3)
+            said = (
+                other.description == lesson.description
+                or (not lesson.script and compare(lesson.description, other.description).kind == "duplicate")
+                for other in alike
+            )
+            found += [] if any(said) else [lesson]
+    if project.settings.ollama_url and found:
+        from local_memory.journal.distilling import ollama
+
+        return ollama.reworded(project, found)
+    return found
+
+
+def chosen(lessons: list[Lesson], ids: Iterable[str]) -> list[Lesson]:
+    by_id = {lesson.id: lesson for lesson in lessons}
+    wanted = list(dict.fromkeys(id.strip().lower() for id in ids))
+    for id in wanted:
+        if id not in by_id:
+            raise LocalMemoryError(
+                "not-found", f"No proposal has the id {id[:50]!r}.", "`distill` lists them."
+            )
+    return [by_id[id] for id in wanted] if wanted else lessons
+
+
+def write(project: Project, changes: ChangeSet, lessons: list[Lesson], scope: str) -> list[Entry]:
+    written = []
+    there = {entry.description for entry in project.store(scope).entries.values()}
+    for lesson in lessons:
+        if lesson.memory:
+            written.append(entry := project.resolve(lesson.memory))
+            planned.set_fields(project, changes, entry, _counts(lesson))
+        elif lesson.script or lesson.description not in there:  # else another process has just written it
+            written.append(_add(project, changes, lesson, scope))
+    return written
+
+
+def _add(project: Project, changes: ChangeSet, lesson: Lesson, scope: str) -> Entry:
+    store = project.store(scope)
+    kind = "project" if store.scope == "team" else "feedback"
+
+    def taken(name: str) -> bool:
+        files = (store.path(f"{kind}/{name}.{ending}") for ending in ("md", "sh"))
+        return bool(store.matching(name)) or any(map(changes.exists, files))
+
+    name, body = names.derive(lesson.description, taken), lesson.body
+    extra: dict[str, object] = {"source": f"distill {lesson.id}"}
+    extra["evidence"] = list(dict.fromkeys(map(_citation, lesson.evidence[-_CITED:])))
+    if lesson.script:
+        extra |= _counts(lesson) | {"steps": " ".join(lesson.steps)}
+        body += f"\n\n[{name}.sh](./{name}.sh) runs these steps. Read it first: nothing runs it unasked."
+        changes.write(store.path(f"{kind}/{name}.sh"), encode(lesson.script))
+    return adding.add(
+        project,
+        changes,
+        lesson.description,
+        name=name,
+        type=kind,
+        scope=scope,
+        body=body,
+        confidence=lesson.confidence,
+        tags=(TAG, *["recipe"] * bool(lesson.script), *lesson.tags),
+        extra=extra,
+    )
+
+
+def _counts(lesson: Lesson) -> dict[str, object]:
+    return {"successes": lesson.successes, "failures": lesson.failures, "counted": lesson.evidence[-1].time}
+
+
+def _tallies(earlier: dict[Entry, dict[str, object]], runs: list[list[recipes.Run]]) -> Iterator[Lesson]:
+    """The recipes that have been run again since they were last counted."""
+    for entry, fields in earlier.items():
+        steps, successes, failures = (str(fields.get(key, "")) for key in ("steps", "successes", "failures"))
+        if steps.split() and successes.isdecimal() and failures.isdecimal() and not entry.archived:
+            more = recipes.tally(runs, steps.split(), str(fields.get("counted", "")))
+            notes = sorted(
+                [*(each[-1] for each in more.successes), *more.failures], key=lambda note: note.time
+            )
+            if notes:
+                yield Lesson(
+                    id=id_for(entry.id),
+                    kind="tally",
+                    description=entry.description,
+                    body=f"Run {len(notes)} more since it was last counted.",
+                    conversations=len({note.occasion for note in notes}),
+                    evidence=notes,
+                    successes=int(successes) + len(more.successes),
+                    failures=int(failures) + len(more.failures),
+                    memory=entry.id,
+                )
+
+
+def _citation(event: Event) -> str:
+    where = f" in conversation {event.conversation[:8]}" if event.conversation else ""
+    what = {"ran": "worked", "broke": "failed"}.get(event.kind) or f"{event.kind} {event.id}"
+    return f"{event.day} {what}{where}"

@@ -1,0 +1,164 @@
+"""What the journal says again and again: the same command failing, or the same thing in other words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from local_memory.journal import words
+from local_memory.journal.distilling.proposal import RECURS, Lesson, code, id_for
+from local_memory.journal.event import KINDS, Event
+from local_memory.journal.scrubbing import cut
+from local_memory.journal.shell.invocation import Invocation
+from local_memory.journal.shell.output import is_about_code
+from local_memory.journal.warning import fix_in_words
+from local_memory.similarity.judge import compare
+from local_memory.text import one_line
+
+_SAME = 0.6  # the share of their words that two wordings of one thing have in common
+_WORDINGS = 5000  # the latest ones that are compared
+_CANDIDATES = 50
+_OBJECTING = (
+    r"(?i)^(?:(?:no|nope|wrong|wait|again|actually|please|i (?:already )?told you|i said|that'?s wrong)"
+    r"(?:[,.!:;—–-]+\s*|\s+(?=use|don|do not|never|always)))+"
+)
+_NEGATION = r"(?i)\b(?:not|never|no|stop|avoid|instead of|rather than|without)\b|n't\b"
+
+
+def lessons(events: list[Event]) -> list[Lesson]:
+    """`events` are oldest first."""
+    fixes: dict[str, list[Event]] = {}
+    for event in events:
+        if event.fixes:
+            fixes.setdefault(event.fixes, []).append(event)
+    failed = list(_failures(events, fixes))
+    used = {event.id for lesson in failed for event in lesson.evidence}
+    said = [
+        e for e in events if e.kind in KINDS and e.id not in used and (e.source == "log" or not e.command)
+    ]
+    said += [
+        Event(**vars(event) | {"kind": "decision", "text": text})
+        for event in events
+        for text in event.decisions
+    ]
+    return failed + [_retold(group) for group in _groups(said) if _occasions(group) >= RECURS]
+
+
+def _failures(events: list[Event], fixes: dict[str, list[Event]]) -> Iterator[Lesson]:
+    groups: dict[str, list[Event]] = {}
+    keys: dict[tuple[str, str, str], list[str]] = {}
+    for event in events:
+        if event.kind == "failure" and event.command:
+            same = event.command, event.folder, event.error
+            if same not in keys:  # red tests are the day's work, and no lesson
+                routine = event.source == "hook" and is_about_code(event.error)
+                keys[same] = [] if routine else Invocation(event.command, event.folder).blamed(event.error)
+            for key in keys[same][-1:]:
+                groups.setdefault(key, []).append(event)
+    for key, group in groups.items():
+        if _occasions(group) >= RECURS:
+            own = {Invocation(event.command, event.folder).key for event in group}
+            ways = [
+                fix
+                for event in group
+                for fix in fixes.get(event.id, ())
+                if fix.source == "log" or fix.after or Invocation(fix.command, fix.folder).key not in own
+            ]
+            yield _failure(key, group, ways)
+
+
+def _failure(key: str, group: list[Event], fixes: list[Event]) -> Lesson:
+    last = group[-1]
+    command = code(cut(Invocation(last.command, last.folder).spelled(), 90))
+    error = Counter(event.error for event in reversed(group)).most_common(1)[0][0]
+    cause = last.text if last.source == "log" else error.partition("\n")[0]
+    ways = Counter(fix_in_words(fix) for fix in reversed(fixes))
+    fix = ways.most_common(1)[0][0] if ways else ""
+    body = [f"{command} failed in {_occasions(group)} conversations."]
+    body += ["\n".join(f"    {line}" for line in error.split("\n"))] * bool(error)
+    body += [f"**Why:** {last.text}"] * (last.source == "log") + [f"**How to apply:** {fix}."] * bool(fix)
+    return Lesson(
+        id=id_for(key),
+        kind="failure",
+        description=cut(
+            one_line(f"{command} fails{'; ' + fix if fix else ': ' + cause if cause else ''}"), 200
+        ),
+        body="\n\n".join(body),
+        conversations=_occasions(group),
+        evidence=sorted([*group, *fixes], key=lambda event: event.time),
+        tags=_tags(group),
+    )
+
+
+def _groups(events: list[Event]) -> list[list[Event]]:
+    """Each event joins the first group whose first member says the same."""
+    wordings: dict[str, list[Event]] = {}
+    for event in sorted(events, key=lambda event: event.time):
+        wordings.setdefault(_point(event.text), []).append(event)
+    groups: dict[str, list[Event]] = {}
+    holding: dict[str, list[str]] = {}
+    for text, same in list(wordings.items())[-_WORDINGS:]:
+        terms = words.terms(text)
+        shared = Counter(first for term in terms for first in holding.get(term, ())[-_CANDIDATES:])
+        first = next((other for other, _ in shared.most_common(5) if _agree(text, other)), text)
+        if first == text:
+            for term in sorted(terms):
+                holding.setdefault(term, []).append(text)
+        groups.setdefault(first, []).extend(same)
+    return [
+        sorted(group, key=lambda event: event.time) for text, group in groups.items() if words.terms(text)
+    ]
+
+
+def _agree(one: str, other: str) -> bool:
+    mine, theirs = words.terms(one), words.terms(other)
+    shared = len(mine & theirs)
+    if shared < 2 or 2 * shared < _SAME * (len(mine) + len(theirs)):
+        return False
+    (wanted, refused), (also_wanted, also_refused) = _sides(one), _sides(other)
+    if bool(refused) == bool(also_refused) and wanted & also_refused and refused & also_wanted:
+        return False  # "tabs, not spaces" and "spaces, not tabs"
+    verdict = compare(one, other).kind
+    swapped = (
+        len(mine - theirs) == len(theirs - mine) == 1 and shared < 4
+    )  # "port 80 is open", "port 22 is open"
+    return verdict == "duplicate" or (verdict is None and not swapped and bool(refused) == bool(also_refused))
+
+
+def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The words of what `text` asks for, and of what it rules out."""
+    clauses = [re.split(_NEGATION, clause, maxsplit=1) for clause in re.split(r"[,;.]\s", text)]
+    wanted = words.terms(" ".join(parts[0] for parts in clauses))
+    refused = words.terms(" ".join(parts[1] for parts in clauses if len(parts) > 1))
+    return wanted - refused, refused - wanted
+
+
+def _retold(group: list[Event]) -> Lesson:
+    wordings = Counter(_point(event.text) for event in reversed(group))
+    best = wordings.most_common(1)[0][0]
+    others = [f"- {cut(text, 300)}" for text in wordings if text != best][:4]
+    body = [best] * (len(best) > 200) + [f"This came up in {_occasions(group)} conversations."]
+    return Lesson(
+        id=id_for(" ".join(sorted(words.terms(_point(group[0].text)))) + group[0].id),
+        kind=Counter(event.kind for event in group).most_common(1)[0][0],
+        description=cut(best, 200),
+        body="\n\n".join(body + ["In other words:", "\n".join(others)] * bool(others)),
+        conversations=_occasions(group),
+        evidence=group,
+        tags=_tags(group),
+    )
+
+
+def _point(text: str) -> str:
+    """A correction without its "No, ..."."""
+    line = one_line(text)
+    point = re.sub(_OBJECTING, "", line)
+    return line if point in (line, "") else point[0].upper() + point[1:]
+
+
+def _occasions(events: list[Event]) -> int:
+    return len({event.occasion for event in events})
+
+
+def _tags(events: list[Event]) -> tuple[str, ...]:
+    counted = Counter(tag for event in events for tag in event.tags if event.source == "log")
+    return tuple(tag for tag, _ in counted.most_common(5))

@@ -1,0 +1,99 @@
+"""One event, and its line in a journal file. Hooks import this, so it is a plain class."""
+
+import json
+import os
+import time
+
+VERSION = 1
+KINDS = ("decision", "solution", "failure", "pattern", "feedback", "insight")
+SUMMARY = "summary"
+DAY = 24 * 3600
+
+_TEXTS = (
+    *("id", "time", "kind", "text", "source", "conversation", "host", "branch"),
+    *("command", "folder", "error", "fixes", "next", "goal"),
+)
+_LISTS = ("after", "decisions", "tags", "paths", "memories")
+
+
+class Event:
+    """Something that happened. A field that does not apply is empty."""
+
+    id = ""
+    time = ""  # ISO 8601 in UTC, to the microsecond
+    kind = ""
+    text = ""
+    source = ""  # `log` if someone wrote it down, `hook` if it was captured
+    conversation = ""
+    host = ""
+    branch = ""
+    command = ""
+    folder = ""  # where the command ran, from the repo's top level
+    error = ""
+    fixes = ""  # solution: the id of the failure
+    worked = False  # solution: `command` ran and succeeded
+    after: tuple[str, ...] = ()  # solution: what was run between the failure and the success
+    next = ""  # what was to be done next
+    goal = ""  # summary: what the user asked for
+    decisions: tuple[str, ...] = ()  # summary
+    tags: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()  # from the repo's top level
+    memories: tuple[str, ...] = ()  # ids, in usage records
+
+    def __init__(self, **fields: object) -> None:
+        vars(self).update({key: value for key, value in fields.items() if value})
+
+    @classmethod
+    def new(cls, kind: str, text: str = "", **fields: object) -> "Event":
+        return cls(id=os.urandom(6).hex(), time=moment(), kind=kind, text=text, **fields)
+
+    @classmethod
+    def parse(cls, line: bytes) -> "Event | None":
+        """None for a torn line, or one in a later format. Unknown keys are passed over."""
+        try:
+            row = json.loads(line.decode("utf-8", "replace").lstrip("\ufeff\0"))
+        except (ValueError, RecursionError):
+            return None
+        if not isinstance(row, dict) or row.get("v") != VERSION:
+            return None
+        event = cls()
+        fields = vars(event)
+        for key, value in row.items():
+            if isinstance(value, str) and key in _TEXTS:
+                fields[key] = value
+            elif isinstance(value, list) and key in _LISTS:
+                fields[key] = tuple(item for item in value if isinstance(item, str))
+        event.worked = row.get("worked") is True
+        return event if event.id and event.kind and event.time[:4].isdecimal() else None
+
+    def line(self) -> bytes:
+        row = {"v": VERSION} | {key: value for key, value in self.to_dict().items() if value}
+        return json.dumps(row, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace") + b"\n"
+
+    def to_dict(self) -> dict[str, object]:
+        """Every key, whatever the kind, so that programs need not ask first."""
+        texts = {key: getattr(self, key) or None for key in _TEXTS}
+        lists = {key: list(getattr(self, key)) for key in _LISTS if key != "memories" or self.memories}
+        return {**texts, "worked": self.worked, **lists}
+
+    @property
+    def day(self) -> str:
+        return self.time[:10]
+
+    @property
+    def occasion(self) -> str:
+        """What counts as one conversation. Outside any, a day does."""
+        return self.conversation or self.day
+
+    def __repr__(self) -> str:
+        return f"Event({self.id} {self.kind} {self.text[:60]!r})"
+
+
+def moment(offset: float = 0) -> str:
+    """Now, or `offset` seconds from now, in the form of `Event.time`. Such strings sort by time."""
+    return stamp(time.time() + offset)
+
+
+def stamp(seconds: float) -> str:
+    whole, micro = divmod(int(max(seconds, 0) * 1_000_000), 1_000_000)
+    return f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(whole))}.{micro:06}Z"

@@ -1,0 +1,122 @@
+"""What the journal has against a command: it failed and has not worked since, or it keeps breaking."""
+
+from local_memory.journal.event import DAY, Event, moment
+from local_memory.journal.journal import FAILURES, Journal
+from local_memory.journal.shell.invocation import Invocation
+
+_HISTORY = 30  # events of one command that are weighed
+_FRESH = 30 * DAY  # an older failure that a hook saw, with no fix, is no longer sure
+_RELAPSES = 3
+_REMARKS = ("pattern", "insight", "feedback")
+
+
+class Trouble:
+    """`kind` is `failed` or `fragile`. `evidence` is oldest first and never empty."""
+
+    def __init__(self, kind: str, evidence: list[Event], fix: Event | None = None) -> None:
+        self.kind, self.evidence, self.fix = kind, evidence, fix
+
+    @property
+    def last(self) -> Event:
+        return self.evidence[-1]
+
+
+def against(journal: Journal, invocation: Invocation) -> list[Trouble]:
+    """What is worth saying before `invocation` runs."""
+    found: dict[str, Trouble] = {}
+    for key in invocation.lookups():
+        trouble = _under(journal, key)
+        if trouble and _still_applies(journal, trouble) and not _heeded(trouble, invocation, key):
+            found.setdefault(trouble.last.id, trouble)
+    return list(found.values())
+
+
+def ended_by(journal: Journal, invocation: Invocation) -> list[Trouble]:
+    """What a success of `invocation` puts an end to."""
+    found = (_under(journal, key) for key in invocation.lookups())
+    return [trouble for trouble in found if trouble and trouble.last.kind == "failure"]
+
+
+def standing(journal: Journal, most: int = 60) -> list[Trouble]:
+    """The latest failures that are still open, newest first, each command once."""
+    found: dict[str, Trouble] = {}
+    tried: set[str] = set()
+    for event in reversed(journal.latest(FAILURES, 5 * most)):
+        keys = Invocation(event.command, event.folder).blamed(event.error) if event.command else []
+        name = keys[-1] if keys else event.id
+        if name in tried or len(tried) >= most:
+            continue
+        tried.add(name)
+        if keys:
+            trouble = _under(journal, name)
+        elif event.source == "log":
+            fix = _fix(journal, [event])
+            trouble = None if fix and fix.worked else Trouble("failed", [event], fix)
+        else:
+            continue
+        if trouble and trouble.kind == "failed" and _still_applies(journal, trouble):
+            found.setdefault(trouble.last.id, trouble)
+    return list(found.values())
+
+
+def _under(journal: Journal, key: str) -> Trouble | None:
+    history = journal.latest(key, _HISTORY)
+    runs = [event for event in history if event.kind == "failure" or event.worked]
+    failures = [event for event in runs if not event.worked]
+    if failures and not runs[-1].worked:
+        since = max((at for at, event in enumerate(runs) if event.worked), default=-1)
+        return Trouble("failed", runs[since + 1 :], _fix(journal, failures))
+    if remarks := [event for event in history if event.kind in _REMARKS]:
+        return Trouble("fragile", remarks)
+    if len(runs) >= 2 * _RELAPSES and not runs[-2].worked:
+        relapses = _relapses(runs)
+        if len({event.occasion for event in relapses}) >= _RELAPSES:
+            return Trouble("fragile", relapses, _fix(journal, failures))
+    return None
+
+
+def _relapses(runs: list[Event]) -> list[Event]:
+    """The failures that went away with no change to the code."""
+    from itertools import pairwise
+
+    from local_memory.journal.shell.output import is_about_code
+
+    return [
+        failure
+        for failure, then in pairwise(runs)
+        if then.worked and not failure.worked and not then.paths and not is_about_code(failure.error)
+    ]
+
+
+def _fix(journal: Journal, failures: list[Event]) -> Event | None:
+    """The latest recorded way out that says more than "it worked again". What someone wrote comes first."""
+    fixes = []
+    for failure in failures:
+        own = Invocation(failure.command, failure.folder).key
+        for fix in journal.latest(f"fix {failure.id}", 5):
+            if fix.source == "log" or fix.after or Invocation(fix.command, fix.folder).key != own:
+                fixes.append(fix)
+    return max(fixes, key=lambda fix: (fix.source == "log", fix.time), default=None)
+
+
+def _still_applies(journal: Journal, trouble: Trouble) -> bool:
+    last = trouble.last
+    if last.source == "log":
+        return True
+    if not trouble.fix and last.time < moment(-_FRESH):
+        return False
+    if any(event.branch == journal.branch for event in trouble.evidence):
+        return True
+    from local_memory.journal.shell.output import is_about_code
+
+    return not is_about_code(last.error)  # a red test says nothing about another branch
+
+
+def _heeded(trouble: Trouble, invocation: Invocation, key: str) -> bool:
+    """Whether the command already does what helped last time."""
+    fix = trouble.fix
+    if not fix or key == invocation.key:
+        return False
+    needed = [part for command in fix.after for part in Invocation(command, fix.folder).parts]
+    own = Invocation(fix.command, fix.folder).key
+    return any(part in invocation.parts for part in needed) or (not needed and own == invocation.key)

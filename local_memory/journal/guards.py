@@ -1,0 +1,134 @@
+"""The commands that memories guard, in a small table that a hook can check without reading the stores.
+
+The table notices by itself when it is out of date. A small store is looked at whole on every call. Of a large
+one only the folders and the guarding files are, which shows a pull, a new file and most editors' saves; the
+rest waits for a `thorough` look, which every prompt takes.
+"""
+
+import os
+import time
+
+from local_memory import folders
+from local_memory.store import cache
+from local_memory.store.places import Places
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from local_memory.store.entry import Entry
+    from local_memory.store.store import Store
+
+_VERSION = 1
+_WATCHED_WHOLE = 300  # files
+_PARSED_AT_ONCE = 1500  # files; a hook does not wait for more
+
+
+class Guard:
+    def __init__(self, memory: str, path: str, description: str, pattern: str) -> None:
+        self.memory, self.path, self.description, self.pattern = memory, path, description, pattern
+
+
+def matching(places: Places, command: str, *, thorough: bool = False) -> list[Guard]:
+    """One guard for each active memory that names `command`."""
+    rows = table(places, thorough=thorough)
+    suspects = [(row, pattern) for row, clues in rows for pattern, clue in clues if clue in command]
+    if not suspects:
+        return []
+    from local_memory.journal.shell import parsing, patterns
+
+    steps = parsing.steps(command, nested=True)
+    fitting = {row[0]: Guard(*row, pattern) for row, pattern in suspects if patterns.fits(pattern, steps)}
+    return list(fitting.values())
+
+
+def table(
+    places: Places, *, thorough: bool = False
+) -> list[tuple[tuple[str, str, str], list[tuple[str, str]]]]:
+    """For each guarding memory, its id, path and description, and its patterns, each with its clue."""
+    rows = []
+    for scope, root in _roots(places).items():
+        if not os.path.isdir(root):
+            continue
+        path = os.path.join(places.cache, f"guards-{scope}")
+        kept = cache.load(path, f"{_VERSION} {folders.key(root)}")
+        if not kept or not _holds(kept, root, thorough):
+            kept = _made(places, scope, root)
+            cache.save(path, kept, f"{_VERSION} {folders.key(root)}")
+        rows += kept["rows"]
+    return rows
+
+
+def _roots(places: Places) -> dict[str, str]:
+    team = {} if places.team_refusal else {"team": places.team}
+    personal = {} if places.personal in team.values() else {"personal": places.personal}
+    return {**team, **personal, "global": places.everywhere}
+
+
+def _holds(kept: dict[str, object], root: str, thorough: bool) -> bool:
+    watched = kept["watched"]
+    if not isinstance(watched, dict) or kept["day"] not in ("", _today()):
+        return False
+    if any(_stamp(path) != stamp for path, stamp in watched.items()):
+        return False
+    if thorough and kept["all"] is not None:
+        from local_memory.store.scan import scan
+
+        return kept["all"] == sum(scan(root).stamps.values())
+    return True
+
+
+def _made(places: Places, scope: str, root: str) -> dict[str, object]:
+    from local_memory.journal.shell.patterns import clue
+    from local_memory.store.project import Project
+
+    tree = {folder: _stamp(folder) for folder, _, _ in os.walk(root)}  # before the files are read
+    store = Project(places).store(scope)
+    files = store.files
+    whole = len(files.stamps) <= _WATCHED_WHOLE
+    entries = list(store.entries.values()) if store.unparsed() <= _PARSED_AT_ONCE else None
+    if entries is None:
+        guarding = _guarding(store)
+        active = [e for e in guarding if not (e.archived or e.superseded_by or store.expired(e))]
+    else:
+        guarding = [entry for entry in entries if entry.guards]
+        active = [entry for entry in guarding if store.status(entry) == "active"]
+    rels = files.stamps if whole else [entry.rel for entry in guarding]
+    watched = tree | {path: _stamp(path) for path in (str(store.path(rel)) for rel in rels)}
+    settled = not files.recent and not store.changed_on_disk()
+    return {
+        "rows": [
+            ((e.id, str(store.path(e.rel)), e.description), [(each, clue(each)) for each in e.guards])
+            for e in active
+        ],
+        "watched": watched if settled else None,
+        "all": None if whole else sum(files.stamps.values()),
+        "day": _today() if any(entry.expires for entry in active) else "",
+    }
+
+
+def _guarding(store: "Store") -> "list[Entry]":
+    """For a large store that is not parsed yet: parse only the files that have the word in them."""
+    from contextlib import suppress
+
+    from local_memory.errors import LocalMemoryError
+    from local_memory.store import catalog, layout
+    from local_memory.store.entry import make_entry
+
+    found, root = [], str(store.root)
+    for rel in filter(layout.is_topic, sorted(store.files.stamps)):
+        with suppress(OSError, LocalMemoryError):
+            data = catalog.read_topic(os.path.join(root, rel))
+            if b"guards" in data.replace(b"\0", b"").lower():
+                found.append(make_entry(store.scope, rel, data))
+    return [entry for entry in found if entry.guards]
+
+
+def _stamp(path: str) -> int | None:
+    try:
+        info = os.stat(path)
+    except OSError:
+        return None
+    return hash((info.st_size, info.st_mtime_ns, info.st_ctime_ns, info.st_ino))
+
+
+def _today() -> str:
+    return time.strftime("%Y-%m-%d")

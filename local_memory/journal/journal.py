@@ -1,0 +1,78 @@
+"""One project's journal: where it is, adding to it, and looking events up."""
+
+import os
+from functools import cached_property
+
+from local_memory.journal.days import Days
+from local_memory.journal.event import Event
+from local_memory.journal.index import Index
+from local_memory.journal.shell.invocation import Invocation
+from local_memory.store.places import Places, cache_folder
+
+FAILURES = "failures"
+
+
+class Journal:
+    """One operation's view. All worktrees of a clone share the journal, and no other project does."""
+
+    def __init__(self, places: Places) -> None:
+        self.places = places
+        self.top = places.top or places.root
+        self.folder = os.path.join(places.state, "journal")
+        self.days = Days(self.folder, places.settings.journal_days)
+
+    @property
+    def cache(self) -> str:
+        return os.path.join(cache_folder(self.places.clone), "journal")
+
+    @property
+    def captures(self) -> bool:
+        """Whether anything may be recorded that nobody asked to log."""
+        return self.places.settings.capture and not self.places.settings.readonly
+
+    @cached_property
+    def branch(self) -> str:
+        """Empty outside git."""
+        from local_memory.git.head import branch
+
+        return branch(self.places.git_dir) if self.places.git_dir else ""
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.days, self.cache, keys_of)
+
+    def append(self, event: Event, *, durable: bool = False) -> None:
+        """Its texts must have been scrubbed."""
+        first_today = not os.path.exists(self.days.path(event.day))
+        self.days.append(event, durable=durable)
+        vars(self).pop("_index", None)
+        if first_today:
+            from local_memory.journal.keeping import rotate
+
+            rotate(self)
+
+    def latest(self, key: str, limit: int) -> list[Event]:
+        """The last events that `keys_of` files under `key`, oldest first."""
+        return self._index.latest(key, limit)
+
+    def relative(self, path: str) -> str:
+        """An absolute path as a `/` path from the top level; empty if it is outside the project."""
+        real = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+        inside = real.startswith(self.top.rstrip(os.sep) + os.sep)
+        return os.path.relpath(real, self.top).replace(os.sep, "/") if inside else ""
+
+
+def keys_of(event: Event) -> list[str]:
+    keys = []
+    if event.kind == "failure":
+        keys.append(FAILURES)
+    if event.fixes:
+        keys.append(f"fix {event.fixes}")
+    if event.kind in ("decision", "summary") or event.next:
+        keys += ["progress", f"progress {event.branch}"]
+    if event.command:
+        invocation = Invocation(event.command, event.folder)
+        keys += (
+            invocation.blamed(event.error) if event.kind == "failure" else invocation.lookups(event.worked)
+        )
+    return keys

@@ -1,0 +1,87 @@
+"""How much the journal holds, for how long, and removing it."""
+
+import os
+from contextlib import suppress
+
+from local_memory import config, folders
+from local_memory.errors import LocalMemoryError
+from local_memory.journal import trail, usage
+from local_memory.journal.event import stamp
+from local_memory.journal.journal import Journal
+from local_memory.store.places import Places
+
+
+def notice(places: Places) -> str:
+    """One line that says what is captured and where."""
+    if not places.settings.capture:
+        return "Capture is off: hooks write nothing to the journal."
+    folder = Journal(places).folder
+    if folders.within(folder, folders.home()):
+        folder = os.path.join("~", os.path.relpath(folder, folders.home()))
+    return (
+        "Hooks journal commands and their errors, edited paths, your corrections and conversation summaries, "
+        f"with secrets masked, in {folder} for {places.settings.journal_days} days "
+        "(off: `local-memory config capture false`)."
+    )
+
+
+def extent(places: Places) -> dict[str, object]:
+    journal = Journal(places)
+    files = _files(journal)
+    return {
+        "path": journal.folder,
+        "capture": places.settings.capture,
+        "days": places.settings.journal_days,
+        "files": len(files),
+        "bytes": sum(size for _, size in files.values()),
+    }
+
+
+def rotate(journal: Journal) -> None:
+    """Remove the days that are past keeping."""
+    settings = journal.places.settings
+    # If the user's own setting could not be read, the default must not delete what it would have kept.
+    unsure = any(config.user_file() in problem or "journal_days" in problem for problem in settings.problems)
+    if not unsure and not settings.readonly:
+        with suppress(OSError):
+            _remove([path for path, (day, _) in _files(journal).items() if day < journal.days.oldest])
+
+
+def purge(places: Places, before: str | None, *, dry_run: bool) -> list[str]:
+    """Remove events, trails and usage counts: all, or those of the days before `before`. Gives the files."""
+    import shutil
+
+    journal = Journal(places)
+    paths = [path for path, (day, _) in _files(journal).items() if before is None or day < before]
+    if not dry_run:
+        refuse_if_readonly(places)
+        _remove(paths)
+        shutil.rmtree(journal.cache, ignore_errors=True)
+    return paths
+
+
+def refuse_if_readonly(places: Places) -> None:
+    if places.settings.readonly:
+        message = "Memory is read-only here: LOCAL_MEMORY_READONLY or the setting `readonly` is on."
+        raise LocalMemoryError("read-only", message, "Turn it off to write.")
+
+
+def _files(journal: Journal) -> dict[str, tuple[str, int]]:
+    """The last day that each file tells of, and its size."""
+    dated = {
+        days.path(day): day for days in (journal.days, usage.days(journal.places)) for day in days.on_disk()
+    }
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(trail.folder_of(journal)) as listing:
+        dated |= {item.path: "" for item in listing if item.name[0] != "."}
+    found = {}
+    for path, day in dated.items():
+        with suppress(FileNotFoundError):
+            info = os.stat(path)
+            found[path] = day or stamp(info.st_mtime)[:10], info.st_size
+    return found
+
+
+def _remove(paths: list[str]) -> None:
+    for path in paths:
+        with suppress(FileNotFoundError):
+            os.unlink(path)

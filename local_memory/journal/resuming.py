@@ -1,0 +1,150 @@
+"""Where the work on a branch stopped."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from local_memory.journal import failures, plans, summary, trail, warning
+from local_memory.journal.event import DAY, SUMMARY, Event, moment
+from local_memory.journal.journal import Journal
+from local_memory.journal.scrubbing import cut
+from local_memory.journal.warning import ActionWarning
+from local_memory.text import one_line
+
+_TRAILS = 8  # the latest ones, which may have no summary yet
+_DECISIONS = 3
+_LISTED = 5
+_RECENT = 14 * DAY
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resume:
+    branch: str | None
+    last: Event | None  # the summary of the branch's last conversation
+    decisions: list[str]  # the latest first
+    next: str | None
+    plan: list[str]  # the open items of `plan_file`
+    plan_file: str | None
+    warnings: list[ActionWarning]  # failures that are still open
+    elsewhere: list[Event]  # the latest word from each other branch
+    events: list[Event]  # what `last`, `decisions` and `next` come from, oldest first
+
+    @property
+    def text(self) -> str:
+        return self.within(100_000)
+
+    def within(self, room: int) -> str:
+        """In words, in at most `room` characters. What matters least is left out first."""
+        ranked = self._lines()
+        kept, used = set(), 0
+        for at in sorted(range(len(ranked)), key=lambda at: ranked[at][0]):
+            if used + len(ranked[at][1]) > room:
+                break
+            kept.add(at)
+            used += len(ranked[at][1]) + 1
+        return "\n".join(line for at, (_, line) in enumerate(ranked) if at in kept)
+
+    def to_dict(self) -> dict[str, Any]:
+        lists = {
+            key: [each.to_dict() for each in getattr(self, key)]
+            for key in ("warnings", "elsewhere", "events")
+        }
+        return vars(self) | lists | {"last": self.last and self.last.to_dict(), "text": self.text}
+
+    def _lines(self) -> list[tuple[int, str]]:
+        """Each line with its rank."""
+        lines = []
+        if self.events:
+            latest = self.last or self.events[-1]
+            where = f" on branch {self.branch}" if self.branch else ""
+            lines.append((0, f"Last work{where}, {latest.day}{f' in {latest.host}' * bool(latest.host)}:"))
+        if last := self.last:
+            lines += [(4, f"- Asked: {last.goal}")] * bool(last.goal)
+            lines += [(3, f"- Stopped at: {last.text}")] * (last.text != last.goal)
+            lines += [(6, f"- Files: {', '.join(last.paths[:8])}")] * bool(last.paths)
+        lines += [
+            (5 if n else 1, f"- Decided{' earlier' * bool(n)}: {d}") for n, d in enumerate(self.decisions)
+        ]
+        lines += [(1, f"- Next: {self.next}")] * bool(self.next)
+        lines = [(rank, cut(one_line(line), 420)) for rank, line in lines]
+        lines += _section("Failed, and not seen to work since:", [each.message for each in self.warnings], 2)
+        lines += _section(f"Open in {self.plan_file}:", self.plan, 4)
+        if self.elsewhere:
+            others = (
+                f"{each.branch} ({each.day}: {cut(each.goal or each.text, 70)})" for each in self.elsewhere
+            )
+            lines.append((7, one_line(f"Other recent work: {'; '.join(others)}")))
+        return lines
+
+
+def resume(journal: Journal, branch: str | None = None) -> Resume:
+    branch = journal.branch if branch is None else branch
+    events = _progress(journal, branch)
+    summaries = [event for event in events if event.kind == SUMMARY]
+    # A passing question must not take the place of the last real work.
+    real = [event for event in summaries if event.paths or event.decisions or event.next]
+    last = next(reversed(real or summaries), None)
+    decided: dict[str, Event] = {}
+    said = _as_said(events)
+    for event in said:
+        for text in reversed((event.text,) if event.kind == "decision" else event.decisions):
+            decided.setdefault(text, event)
+    decisions = list(decided)[:_DECISIONS]
+    step = _next(said)
+    used = {each.id: each for each in (*map(decided.get, decisions), step) if each}
+    path = plans.find(journal.places)
+    return Resume(
+        branch=branch or None,
+        last=last,
+        decisions=decisions,
+        next=step.next if step else None,
+        plan=plans.open_items(path) if path else [],
+        plan_file=os.path.relpath(path, journal.top).replace(os.sep, "/") if path else None,
+        warnings=[warning.of_trouble(trouble) for trouble in failures.standing(journal)],
+        elsewhere=_elsewhere(journal, branch),
+        events=sorted((used | ({last.id: last} if last else {})).values(), key=lambda event: event.time),
+    )
+
+
+def _progress(journal: Journal, branch: str | None) -> list[Event]:
+    """Decisions, next steps and one summary for each conversation, oldest first; of all branches for None."""
+    events = journal.latest("progress" if branch is None else f"progress {branch}", 100)
+    trails = trail.newest_first(journal, branch)[:_TRAILS]
+    events += filter(None, (summary.of(trail.read(journal, path)) for _, path in trails))
+    events.sort(key=lambda event: event.time)
+    once = {(each.conversation, each.branch) if each.kind == SUMMARY else each.id: each for each in events}
+    return sorted(once.values(), key=lambda event: event.time)
+
+
+def _as_said(events: list[Event]) -> list[Event]:
+    """`events`, the latest first. What was logged during a conversation outranks what rules read from it."""
+    ends = {event.conversation: event.time for event in events if event.kind == SUMMARY}
+
+    def rank(event: Event) -> tuple[str, bool, str]:
+        return max(event.time, ends.get(event.conversation, "")), event.source == "log", event.time
+
+    return sorted(events, key=rank, reverse=True)
+
+
+def _next(latest_first: list[Event]) -> Event | None:
+    """The latest next step, unless another conversation has changed files since."""
+    step = next((event for event in latest_first if event.next), None)
+    later = (e for e in latest_first if step and e.time > step.time and e.conversation != step.conversation)
+    overtaken = step and step.conversation and any(event.kind == SUMMARY and event.paths for event in later)
+    return None if overtaken else step
+
+
+def _elsewhere(journal: Journal, branch: str) -> list[Event]:
+    since = moment(-_RECENT)
+    latest: dict[str, Event] = {}
+    for event in reversed(_progress(journal, None)):
+        if event.branch not in (branch, "") and event.time >= since:
+            latest.setdefault(event.branch, event)
+    return list(latest.values())[:3]
+
+
+def _section(heading: str, items: list[str], rank: int) -> list[tuple[int, str]]:
+    lines = [f"- {item}" for item in items[:_LISTED]] + [f"- and {len(items) - _LISTED} more"] * (
+        len(items) > _LISTED
+    )
+    return [(rank + n, f"{heading}\n{line}" if not n else line) for n, line in enumerate(lines)]

@@ -1,0 +1,1 @@
+"""Reading shell commands and their output. Nothing here ever runs one."""

@@ -1,0 +1,156 @@
+"""A command as the journal knows it: what it really does, and the keys under which it is the same again."""
+
+import os
+from functools import cached_property
+
+from local_memory.folders import within
+from local_memory.journal.shell import parsing
+from local_memory.journal.shell.parsing import Step
+
+LONGEST = 1000  # characters; a longer command is a script that was written for the moment
+
+# They look at things, and their exit status is an answer more often than a failure.
+_LOOKING = """ls ll dir cat bat head tail less more grep egrep fgrep rg ag ack find fd which whereis type command test [
+[[ diff cmp comm wc stat file tree du df ps pgrep lsof pwd echo printf true false sleep date whoami id uname
+hostname printenv sort uniq cut tr awk jq yq sed nl tee xargs column basename dirname realpath readlink clear
+exit for read wait history man mkdir touch local-memory"""
+_LOOKING_GIT = """status diff log show branch grep blame ls-files ls-tree rev-parse remote describe check-ignore
+shortlog reflog cat-file merge-base rev-list config tag"""
+_LOOKS, _GIT_LOOKS = frozenset(_LOOKING.split()), frozenset(_LOOKING_GIT.split())
+_SETTING = frozenset(("cd", "pushd", "popd", "export", "source", ".", "unset", "nvm", "conda", "ulimit"))
+_CHATTER = ("-v", "-vv", "-vvv", "-q", "-qq", "--verbose", "--quiet", "--silent", "--no-color", "--no-pager")
+_CHATTER_STARTS = ("--color", "--tb=", "--progress", "NO_COLOR=", "FORCE_COLOR=", "PYTHONUNBUFFERED=")
+
+
+class Invocation:
+    """`command` run in `folder`, which is relative to the repo's top level unless it is outside."""
+
+    def __init__(self, command: str, folder: str = "") -> None:
+        self.command, self.folder = command, folder
+
+    @classmethod
+    def at(cls, command: str, cwd: str, top: str) -> "Invocation":
+        """A leading `cd` becomes the folder and paths become relative, so that worktrees agree."""
+        here, command = os.path.realpath(cwd), command.strip()
+        while command.startswith("cd ") and len(command) < 20 * LONGEST:
+            ends = [at for sign in ("&&", ";", "\n") if (at := command.find(sign)) > 0]
+            target = command[3 : min(ends, default=0)].strip().strip("\"'")
+            if not target or any(sign in target for sign in "$`|>\0"):
+                break
+            here, command = _entered(here, target, top), command[min(ends) :].lstrip("&; \t\n")
+        if not within(here, top):
+            return cls(command, here)
+        if "cd " not in command:
+            up = os.path.relpath(top, here)
+            for sign in " \"'=":
+                command = f" {command}".replace(f"{sign}{top}/", f"{sign}{up}/")[1:]
+        return cls(command, here[len(top) + 1 :].replace(os.sep, "/"))
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return parsing.steps(self.command[: 20 * LONGEST])
+
+    @cached_property
+    def work(self) -> list[tuple[Step, str]]:
+        """The steps that do something, each with the folder and variables that it inherits."""
+        found, setting = [], ""
+        for step in self.steps:
+            if step.program in _SETTING or not step.words:
+                setting += " ".join([*step.variables, *step.words]) + ";"
+            elif not _only_looks(step):
+                found.append((step, setting))
+        return found
+
+    @property
+    def repeatable(self) -> bool:
+        """Whether it does something, and the journal can hold all of it."""
+        whole = len(self.command) <= LONGEST and not self.command.endswith("…") and "<<" not in self.command
+        return whole and bool(self.work)
+
+    @property
+    def status_is_hidden(self) -> bool:
+        """Whether exit status 0 proves nothing, as in `make | tail` or `make || true`."""
+        first = self.steps.index(self.work[0][0]) if self.work else 0
+        return any(step.then not in ("&&", ")") for step in self.steps[first:-1])
+
+    @property
+    def in_background(self) -> bool:
+        return any(step.then == "&" for step in self.steps)
+
+    @cached_property
+    def parts(self) -> list[str]:
+        """A key for each step that does something."""
+        return [f"run {self.folder}\0{setting}{' '.join(_essence(step))}" for step, setting in self.work]
+
+    @property
+    def key(self) -> str:
+        return "\0".join(self.parts)
+
+    def lookups(self, parts: bool = True) -> list[str]:
+        """Its own key and, with `parts`, those of its steps and their programs."""
+        if not self.repeatable:
+            return []
+        more = [*self.parts, *(f"program {name}" for name in self._programs)] if parts else []
+        return list(dict.fromkeys([self.key, *more]))
+
+    def blamed(self, error: str) -> list[str]:
+        """The keys that a failure counts against: its own, and that of a step which the error singles out."""
+        if not self.repeatable:
+            return []
+        keys = [self.key]
+        if "not found" in error or "not recognized" in error:
+            from local_memory.journal.shell.output import missing_programs
+
+            keys += [f"program {name}" for name in missing_programs(error) if name in self._programs]
+        if len(self.work) > 1:
+            said = set("".join(c if c.isalnum() or c in "-_" else " " for c in error.lower()).split())
+            named = [len({step.program, *step.words[1:2]} & said) for step, _ in self.work]
+            if max(named) and named.count(max(named)) == 1:
+                keys.append(self.parts[named.index(max(named))])
+        return keys
+
+    @property
+    def _programs(self) -> list[str]:
+        """Those that are looked up on the plain PATH."""
+        plain = (
+            step for step, setting in self.work if not setting and "PATH=" not in "".join(step.variables)
+        )
+        return [step.program for step in plain if step.program == step.words[0]]
+
+    @property
+    def words(self) -> set[str]:
+        return {word for step, _ in self.work for word in _essence(step)}
+
+    def spelled(self) -> str:
+        """As one would type it at the top level."""
+        folder = f'"{self.folder}"' if " " in self.folder else self.folder
+        return f"cd {folder} && {self.command}" if folder else self.command
+
+
+def _only_looks(step: Step) -> bool:
+    words = [word for word in step.words if word != "--no-pager"]
+    if step.program == "git":
+        return "".join(words[3:4] if words[1:2] == ["-C"] else words[1:2]) in _GIT_LOOKS
+    edits = step.program == "sed" and any(word.startswith("-i") for word in words)
+    return (step.program in _LOOKS and not edits) or "--help" in words or "--version" in words
+
+
+def _essence(step: Step) -> list[str]:
+    """A step's words, less what changes only how much it prints, and with the options in one order."""
+    program, *given = step.words
+    if program.count("/") > 1:  # `./gradlew` is not `gradlew`, but `./bin/setup` is `bin/setup`
+        program = program.removeprefix("./")
+    if program == "npm" and given[:2] in (["run", "test"], ["run", "start"]):
+        given = given[1:]
+    variables = sorted(word for word in step.variables if not word.startswith(_CHATTER_STARTS))
+    given = [word for word in given if word not in _CHATTER and not word.startswith(_CHATTER_STARTS)]
+    operands = [word.removeprefix("./").rstrip("/") or "." for word in given if not word.startswith("-")]
+    return [*variables, program, *operands, *sorted(word for word in given if word.startswith("-"))]
+
+
+def _entered(here: str, target: str, top: str) -> str:
+    """Where `cd target` leads. After a call, a host may report the folder that it has led to already."""
+    there = os.path.realpath(os.path.join(here, os.path.expanduser(target)))
+    climbed_out = not target.strip("./") and within(here, top) and not within(there, top)
+    arrived = not os.path.isdir(there) and here.endswith(os.sep + os.path.normpath(target))
+    return here if climbed_out or arrived else there

@@ -1,0 +1,55 @@
+"""What a command's output says about how it went."""
+
+import re
+
+_LONGEST = 400
+_CLUES = ("err", "fail", "fatal", "not ", "traceback", "panic", "denied", "refused", "no such", "***")
+# Sure signs, for when the exit status is not known.
+_FAILED = (
+    r"(?m)^(?:npm (?:ERR!|error)|Traceback \(most recent|fatal:|panic:|FAIL(?:ED)?\b|--- FAIL|BUILD FAILED"
+    r"|(?:error|Error|ERROR)(?:\[\w+\])?:|[\w.]{0,60}[a-z](?:Error|Exception):|g?make(?:\[\d+\])?: \*\*\*"
+    r"| ?ELIFECYCLE| ?ERR_PNPM|Error response from daemon|Cannot connect to the Docker)"
+    r"|: (?:command )?not found$|: command not found|: Permission denied$|\berror TS\d"
+    r"|\b[1-9]\d{0,5} (?:failed|failing)\b|(?:Found|passed,) [1-9]\d{0,5} errors?\b"
+)
+_TELLING = (
+    r"(?i)error|err!|fatal|fail|not found|denied|refused|no such|cannot|can't|could not|couldn't|unable"
+    r"|missing|unknown|unrecognized|invalid|timed out|rejected|no module|\*\*\*"
+)
+_EMPTY = r"(?i)exit code \d+$|npm (?:err!|error)$|.*complete log of this run|[\W_]*$|[=_-]{5}.*[=_-]{5}$"
+_ABOUT_CODE = (
+    r"(?i)\bassert|\b\d+ (?:failed|failing)\b|\berror TS\d|SyntaxError|TypeError|NameError|error\[E\d"
+    r"|\bFAIL(?:ED)?\b.*test|--- FAIL|Found \d+ errors?|\d+ problems? \(|:\d+:\d+:|CONFLICT \(|would reformat"
+)
+_ABOUT_SETUP = (
+    r"(?i)refused|command not found|no module named|cannot find module|denied|not set|timed out|in use"
+)
+_MISSING = (
+    r"(?m)(?<![\w.+/-])([\w.+-]{1,60}): (?:command )?not found$|command not found: ([\w.+-]+)"
+    r"|'([\w.+-]{1,60})' is not recognized as"
+)
+
+
+def shows_failure(output: str) -> bool:
+    ends = output if len(output) < 8000 else f"{output[:2000]}\n{output[-6000:]}"
+    lower = ends.lower()
+    return any(clue in lower for clue in _CLUES) and bool(re.search(_FAILED, ends))
+
+
+def excerpt(output: str) -> str:
+    """The few lines that name the cause: the first that tell of one and the last, else the end."""
+    lines = (" ".join(line[:_LONGEST].split()) for line in output.split("\n"))
+    said = list(dict.fromkeys(line for line in lines if not re.match(_EMPTY, line)))
+    telling = [line for line in said if re.search(_TELLING, line)]
+    chosen = list(dict.fromkeys([*telling[:2], *telling[-1:]])) or said[-2:]
+    share = _LONGEST // max(len(chosen), 1)
+    return "\n".join(line if len(line) <= share else line[: share - 1] + "…" for line in chosen)
+
+
+def is_about_code(error: str) -> bool:
+    """Whether the code of the moment was at fault (a red test, a type error), not the command or the set-up."""
+    return bool(re.search(_ABOUT_CODE, error)) and not re.search(_ABOUT_SETUP, error)
+
+
+def missing_programs(error: str) -> list[str]:
+    return ["".join(groups) for groups in re.findall(_MISSING, error)]

@@ -1,0 +1,108 @@
+"""Splitting a command line into its simple commands. It never fails: what is not understood stays a word."""
+
+import re
+
+_SPECIAL = frozenset("\"'\\;&|<>()`#\n")
+_QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+\""""
+_NESTED = r"\$\((?:[^()]|\([^()]*+\))*+\)|`[^`]*+`"
+_TOKEN = (
+    r"(?s)\\\n|#[^\n]*+|(\d?(?:&>>?|>[>&|]?|<<?[<&-]?))|(&&|\|[|&]?|[;&\n()])"
+    rf"""|((?:{_NESTED}|[^\s'"\\;&|<>()]|\\[^\n]|{_QUOTED})++)"""
+)
+_HEREDOC = r"""(?<!<)<<-?[ \t]*["'\\]?([A-Za-z_]\w*)[^\n]*\n"""
+_KEYWORDS = frozenset(("if", "then", "else", "elif", "fi", "while", "until", "do", "done", "!", "{", "}"))
+# Programs that only run the rest of the line, each with its options that take a value.
+_WRAPPERS = {
+    "time": (),
+    "nohup": (),
+    "command": (),
+    "exec": (),
+    "env": ("-u",),
+    "nice": ("-n",),
+    "stdbuf": (),
+    "timeout": ("-k", "-s"),
+}
+_SHELLS = ("sh", "bash", "zsh", "dash")
+_DEEPEST = 4
+
+
+class Step:
+    """One simple command, without its quotes, redirections and wrappers such as `time`."""
+
+    def __init__(self, words: list[str], then: str = "") -> None:
+        self.then = then  # the operator after it
+        self.variables: list[str] = []  # `NAME=value` before it
+        self.words = self._bare(words)
+
+    @property
+    def program(self) -> str:
+        return program_name(self.words[0]) if self.words else ""
+
+    def _bare(self, words: list[str]) -> list[str]:
+        at = 0
+        while at < len(words):
+            word, (name, sign, _) = words[at], words[at].partition("=")
+            if sign and name.isidentifier():
+                self.variables.append(word)
+            elif word in _WRAPPERS and words[at : at + 2] != ["command", "-v"]:
+                while at + 1 < len(words) and words[at + 1].startswith("-"):
+                    at += 2 if words[at + 1] in _WRAPPERS[word] else 1
+                at += word == "timeout"
+            elif word not in _KEYWORDS:
+                break
+            at += 1
+        return words[at:]
+
+
+def steps(command: str, *, nested: bool = False, depth: int = 0) -> list[Step]:
+    """The simple commands in order. `nested` adds those in `$(...)`. The text of a here-document is none."""
+    if _SPECIAL.isdisjoint(command):
+        return [step] if (step := Step(command.split())).words or step.variables else []
+    found: list[Step] = []
+    words: list[str] = []
+    redirected = False
+    for redirect, operator, word in re.findall(_TOKEN, _without_documents(command) + "\n\n"):
+        if word and nested and depth < _DEEPEST and ("$(" in word or "`" in word):
+            for inner in re.findall(rf"(?s)^'[^']*+'|\\.|({_NESTED})", word):
+                found += steps(inner.removeprefix("$")[1:-1], nested=True, depth=depth + 1)
+        if word and not redirected:
+            words.append(_unquoted(word))
+        elif operator:
+            found += _opened(Step(words, operator), nested, depth)
+            if not words and found and found[-1].then == ")":
+                found[-1].then = operator
+            words = []
+        redirected = bool(redirect)
+    return found
+
+
+def program_name(word: str) -> str:
+    return word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+
+
+def _opened(step: Step, nested: bool, depth: int) -> list[Step]:
+    """The commands inside `bash -c '...'`, else the step itself."""
+    words = step.words
+    if step.program in _SHELLS and len(words) > 2 and words[1] in ("-c", "-lc", "-ec") and depth < _DEEPEST:
+        inner = steps(words[2], nested=nested, depth=depth + 1)
+        for last in inner[-1:]:
+            last.then = step.then
+        return inner
+    return [step] if words or step.variables else []
+
+
+def _unquoted(word: str) -> str:
+    if "'" not in word and '"' not in word and "\\" not in word:
+        return word
+    return re.sub(rf"(?s){_QUOTED}|\\\W", lambda m: m[0][1:] if m[0][0] == "\\" else m[0][1:-1], word)
+
+
+def _without_documents(command: str) -> str:
+    at = 0
+    for _ in range(50 if "<<" in command else 0):
+        if not (opening := re.compile(_HEREDOC).search(command, at)):
+            break
+        at = opening.end()
+        if closing := re.compile(rf"(?m)^[ \t]*+{opening[1]}\r?$").search(command, at):
+            command = command[:at] + command[closing.end() :]
+    return command

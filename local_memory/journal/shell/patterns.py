@@ -1,0 +1,91 @@
+"""Whether a command is one that a memory's `guards` names.
+
+`git push --force` fits `git -C api push origin main --force`, and not `echo "git push --force"`.
+"""
+
+from fnmatch import fnmatchcase
+
+from local_memory.journal.shell import parsing
+from local_memory.journal.shell.parsing import Step, program_name
+
+# What may stand before the program that is really run.
+_LAUNCHERS = frozenset(("sudo", "doas", "xargs", "npx", "bunx", "uvx", "sh", "bash", "zsh", "source", "."))
+_LAUNCHING = frozenset(("run", "exec", "dlx", "-m"))
+_RUNNERS = ("uv", "poetry", "pipenv", "pdm", "pipx", "bundle", "pnpm", "yarn", "npm", "python", "py")
+
+
+def clue(pattern: str) -> str:
+    """Text that every fitting command holds, so that most need no parsing. Empty if there is none."""
+    found = parsing.steps(pattern)
+    name = found[0].program if found else ""
+    return "" if any(sign in name for sign in "*?[") else name
+
+
+def fits(pattern: str, command: list[Step]) -> bool:
+    """Whether each step of `pattern` fits a step of `command`, in order."""
+    remaining = iter(command)
+    wanted = [step for step in parsing.steps(pattern) if step.words]
+    return bool(wanted) and all(any(_fits_step(each, step) for step in remaining) for each in wanted)
+
+
+def _fits_step(wanted: Step, step: Step) -> bool:
+    if not all(any(_same(each, given) for given in step.variables) for each in wanted.variables):
+        return False
+    return any(
+        _same(wanted.program, program_name(words[0])) and _fits_arguments(wanted.words[1:], words[1:])
+        for words in _readings(step.words)
+    )
+
+
+def _readings(words: list[str]) -> list[list[str]]:
+    """The words as they are, and from each program on that a launcher such as `sudo` or `uv run` starts."""
+    found = []
+    for _ in range(4):
+        if not words:
+            break
+        found.append(words)
+        name = program_name(words[0])
+        if name in _LAUNCHERS:
+            words = words[1:]
+        elif name.rstrip("0123456789.") in _RUNNERS and _LAUNCHING.intersection(words[1:2]):
+            words = words[2:]
+        else:
+            break
+        while words and words[0].startswith("-"):
+            words = words[2 if words[0] in ("-u", "-n", "-I", "--with") else 1 :]
+        words = Step(words).words
+    return found
+
+
+def _fits_arguments(wanted: list[str], given: list[str]) -> bool:
+    """Options in any order, other words in theirs. The first of those, a subcommand, must come first."""
+    wanted, given = _split(wanted), _split(given)
+    if not all(any(_same(option, word) for word in given) for option in wanted if option.startswith("-")):
+        return False
+    operands = [word for word in wanted if not word.startswith("-")]
+    leads = bool(wanted) and not wanted[0].startswith("-")
+    for at, word in enumerate(given):
+        if not operands or word.startswith("-"):
+            continue
+        if _same(operands[0], word):
+            operands, leads = operands[1:], False
+        elif leads and not (at and given[at - 1].startswith("-")):  # which would make it that option's value
+            return False
+    return not operands
+
+
+def _split(words: list[str]) -> list[str]:
+    """`--env=prod` as two words, and `-rf` as `-r -f`."""
+    found = []
+    for word in words:
+        if word.startswith("-") and "=" in word:
+            found += word.split("=", 1)
+        elif word.startswith("-") and word[1:].isalpha() and len(word) <= 5:
+            found += [f"-{letter}" for letter in word[1:]]
+        else:
+            found.append(word.removeprefix("./").rstrip("/") or word)
+    return found
+
+
+def _same(wanted: str, word: str) -> bool:
+    return wanted == word or (("*" in wanted or "?" in wanted) and fnmatchcase(word, wanted))

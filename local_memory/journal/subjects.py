@@ -1,0 +1,143 @@
+"""Everything known about one memory, tag or path, from memories and events."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from local_memory.errors import invalid
+from local_memory.journal import noting, timeline
+from local_memory.journal.event import Event
+from local_memory.journal.journal import Journal
+from local_memory.journal.shell import parsing, patterns
+from local_memory.search.covering import closeness, covers
+from local_memory.store import chains
+from local_memory.store.entry import Entry
+from local_memory.store.memory import Memory
+from local_memory.store.names import fold
+from local_memory.store.project import Project
+
+
+@dataclass(frozen=True)
+class Relation:
+    memory: Memory
+    reasons: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.memory.to_dict() | {"reasons": self.reasons}
+
+
+@dataclass(frozen=True)
+class Page:
+    kind: str  # `memory`, `tag` or `path`
+    subject: str
+    memories: list[Relation]  # the closest first
+    events: list[Event]  # oldest first
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {
+            key: [each.to_dict() for each in getattr(self, key)] for key in ("memories", "events")
+        }
+
+
+def of_memory(project: Project, name: str, limit: int) -> Page:
+    entry = project.resolve(name, linked=True)
+    store = project.store(entry.scope)
+    ties = [
+        *((other, "it is superseded by this") for other in chains.successors(project, entry)),
+        *((other, "it supersedes this") for other in chains.predecessors(project, entry)),
+        *((store.entries[rel], "it links to this") for link in entry.links if (rel := store.linked(link))),
+        *((store.entries[rel], "this links to it") for rel in sorted(store.backlinks.get(entry.rel, ()))),
+    ]
+    tags, active = set(map(fold, entry.tags)), [other for each in project.stores for other in each.active()]
+    for other in active if entry.paths else ():
+        ties += [
+            (other, f"path {path}") for path in other.paths if any(_overlap(path, p) for p in entry.paths)
+        ]
+    ties += [(other, f"tag {tag}") for other in active for tag in other.tags if fold(tag) in tags]
+    evidence = " ".join(store.topic(entry).fields.get("evidence", ()))
+    named = _naming(entry.name) if "-" in entry.name else lambda text: False
+
+    def concerns(event: Event) -> bool:
+        return (
+            event.id in evidence
+            or not tags.isdisjoint(map(fold, event.tags))
+            or any(covers(pattern, path) for pattern in entry.paths for path in event.paths)
+            or any(patterns.fits(guard, parsing.steps(event.command)) for guard in entry.guards)
+            or named(event.text)
+        )
+
+    others = [(other, why) for other, why in ties if other.id != entry.id]
+    return _page(project, "memory", entry.id, others, concerns, limit)
+
+
+def of_subject(project: Project, subject: str, kind: str | None, limit: int) -> Page:
+    """Without a `kind`, a subject is a tag if it is spelled `#tag`, or is no file and looks like none."""
+    if kind not in (None, "tag", "path"):
+        raise invalid(f"There is no kind of page {kind!r}.", "Use tag or path.")
+    if not (subject := subject.strip()).lstrip("#") or "\0" in subject:
+        raise invalid("Name a tag or a path.")
+    entries = [entry for store in project.stores for entry in store.entries.values()]
+    tag = fold(subject.lstrip("#"))
+    tagged = [entry for entry in entries if tag in map(fold, entry.tags)]
+    if kind is None and subject[0] != "#" and not tagged:
+        exists = os.path.exists(os.path.join(project.places.cwd, subject))
+        kind = "path" if exists or any(sign in subject for sign in "/\\.*") else "tag"
+    if kind == "path":
+        return _of_path(project, noting.relative(Journal(project.places), subject), entries, limit)
+    named = _naming(tag)
+    ties = [(entry, "tagged") for entry in tagged] + [
+        (e, "mentions it") for e in entries if named(e.description)
+    ]
+    return _page(project, "tag", tag, ties, lambda event: named(timeline.searchable(event)), limit)
+
+
+def _of_path(project: Project, path: str, entries: list[Entry], limit: int) -> Page:
+    near, named = closeness(project, [path]), _naming(path)
+    ties = [(entry, "its paths cover it") for entry in sorted(near, key=lambda entry: -near[entry])]
+    for entry in entries:
+        store = project.store(entry.scope)
+        if entry not in near and any(covers(path, each) for each in entry.paths):
+            ties.append((entry, "about a file in it"))
+        elif named(store.text(entry.rel)):
+            ties.append((entry, "mentions it"))
+
+    def concerns(event: Event) -> bool:
+        places = (*event.paths, event.folder)
+        return any(each and covers(path, each) for each in places) or named(timeline.searchable(event))
+
+    return _page(project, "path", path, ties, concerns, limit)
+
+
+def _page(
+    project: Project,
+    kind: str,
+    subject: str,
+    ties: list[tuple[Entry, str]],
+    concerns: Callable[[Event], bool],
+    limit: int,
+) -> Page:
+    if limit < 1:
+        raise invalid(f"The limit must be 1 or more, not {limit}.")
+    reasons: dict[Entry, list[str]] = {}
+    for entry, why in ties:
+        reasons.setdefault(entry, []).append(why)
+    order = list(reasons)
+    if kind != "memory":  # there, the chain comes first although it is retired
+        order.sort(key=lambda entry: project.store(entry.scope).status(entry) != "active")
+    events = islice(filter(concerns, Journal(project.places).days.newest_first()), limit)
+    memories = [Relation(project.describe(entry), reasons[entry]) for entry in order[:limit]]
+    return Page(kind, subject, memories, list(events)[::-1])
+
+
+def _overlap(one: str, other: str) -> bool:
+    return bool(covers(one, other) or covers(other, one))
+
+
+def _naming(words: str) -> Callable[[str], bool]:
+    """A test for holding `words` as a whole, not as a part of a longer name."""
+    wanted = fold(words)
+    whole = re.compile(rf"(?<![\w-]){re.escape(wanted)}(?![\w-])")
+    return lambda text: wanted in (folded := fold(text)) and bool(whole.search(folded))

@@ -1,0 +1,77 @@
+"""A conversation's working notes on one branch: what a summary, a fix and a recipe are later made from.
+
+They are events too, of kinds that the journal proper never holds: `asked`, `ran`, `broke`, `edited`,
+`replied` and `summarised`. A conversation that ends without a word can still be resumed from them.
+"""
+
+import os
+import zlib
+from collections.abc import Iterable
+
+from local_memory.journal import lines
+from local_memory.journal.event import Event
+from local_memory.journal.journal import Journal
+
+_RECENT_BYTES = 16 * 1024
+
+
+class Trail:
+    def __init__(self, journal: Journal, conversation: str) -> None:
+        self._folder, self._name = folder_of(journal), code(conversation)
+        self.path = os.path.join(self._folder, f"{code(journal.branch)}-{self._name}.jsonl")
+
+    def add(self, note: Event) -> None:
+        lines.append(self.path, note)
+
+    def recent(self, holding: bytes = b"") -> list[Event]:
+        """The last notes, oldest first; none, at little cost, unless one has `holding` in its line."""
+        try:
+            with open(self.path, "rb") as file:
+                file.seek(max(0, file.seek(0, os.SEEK_END) - _RECENT_BYTES))
+                data = file.read()
+        except FileNotFoundError:
+            return []
+        return list(filter(None, map(Event.parse, data.split(b"\n")[-30:]))) if holding in data else []
+
+    def on_every_branch(self) -> list[str]:
+        names = lines.listed(self._folder)
+        return [os.path.join(self._folder, name) for name in names if name.endswith(f"-{self._name}.jsonl")]
+
+    def hide(self, marks: Iterable[int]) -> None:
+        """Remember, for the rest of the conversation, the marks of some private words."""
+        if text := " ".join(map(str, sorted(marks))):
+            lines.append(self._hidden_path, Event.new("hidden", text))
+
+    def hidden(self) -> frozenset[int]:
+        notes = lines.read(self._hidden_path)
+        return frozenset(int(mark) for note in notes for mark in note.text.split() if mark.isdecimal())
+
+    @property
+    def _hidden_path(self) -> str:
+        return os.path.join(self._folder, f"{self._name}.hidden")
+
+
+def folder_of(journal: Journal) -> str:
+    return os.path.join(journal.folder, "trails")
+
+
+def newest_first(journal: Journal, branch: str | None = None) -> list[tuple[float, str]]:
+    """When each trail, of one branch or of all, was last added to, and its path."""
+    found, folder = [], folder_of(journal)
+    for name in lines.listed(folder):
+        if branch is None or name.startswith(code(branch)):
+            try:
+                found.append((os.stat(path := os.path.join(folder, name)).st_mtime, path))
+            except FileNotFoundError:
+                continue
+    return sorted(found, reverse=True)
+
+
+def read(journal: Journal, path: str) -> list[Event]:
+    return [note for note in lines.read(path) if note.day >= journal.days.oldest]
+
+
+def code(name: str) -> str:
+    """A part of a file name, whatever characters `name` has."""
+    data = name.encode("utf-8", "replace")
+    return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"

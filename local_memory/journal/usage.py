@@ -1,0 +1,66 @@
+"""Which memories were handed to an agent, and which were then opened. Records hold ids and no text."""
+
+import os
+from collections.abc import Iterable
+
+from local_memory.journal.days import Days
+from local_memory.journal.event import Event
+from local_memory.store.places import Places
+
+
+class Usage:
+    """How one memory has been used, over the days that the journal keeps."""
+
+    def __init__(self) -> None:
+        self.delivered = 0
+        self.opened = 0
+        self.followed = 0  # deliveries after which it was opened, in that conversation or on that day
+        self.last_delivered = ""  # a date
+        self.last_opened = ""
+
+    def to_dict(self) -> dict[str, object]:
+        return {key: value if value != "" else None for key, value in vars(self).items()}
+
+    def __repr__(self) -> str:
+        return f"Usage(delivered={self.delivered}, opened={self.opened}, followed={self.followed})"
+
+
+def days(places: Places) -> Days:
+    return Days(os.path.join(places.state, "journal", "usage"), places.settings.journal_days)
+
+
+def record(places: Places, kind: str, memories: Iterable[str], conversation: str = "") -> None:
+    """Count ids as `delivered` or `opened`. Counting never gets in the way of what is counted."""
+    ids = tuple(dict.fromkeys(memories))
+    if ids and places.settings.capture and not places.settings.readonly:
+        from local_memory.journal.trail import code
+
+        try:
+            days(places).append(
+                Event.new(kind, memories=ids, conversation=conversation and code(conversation))
+            )
+        except OSError:
+            return
+
+
+def counts(places: Places) -> dict[str, Usage]:
+    """By id, for each memory that has any record."""
+    found: dict[str, Usage] = {}
+    waiting: dict[str, Event] = {}
+    for event in reversed(list(days(places).newest_first())):
+        for memory in event.memories:
+            usage = found.setdefault(memory, Usage())
+            if event.kind == "delivered":
+                usage.delivered += 1
+                usage.last_delivered, waiting[memory] = event.day, event
+            elif event.kind == "opened":
+                usage.opened += 1
+                usage.last_opened = event.day
+                given = waiting.pop(memory, None)
+                usage.followed += bool(given and (given.day == event.day or given.occasion == event.occasion))
+    return found
+
+
+def since(places: Places) -> str:
+    """The first day on record; empty if there is none."""
+    return next(iter(days(places).kept()), "")

@@ -1,0 +1,74 @@
+"""Warnings before an action, with their evidence."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from local_memory.journal.event import Event
+from local_memory.journal.failures import Trouble
+from local_memory.journal.guards import Guard
+from local_memory.journal.scrubbing import cut
+from local_memory.journal.shell.invocation import Invocation
+from local_memory.store import topic
+from local_memory.store.catalog import read_topic
+from local_memory.text import decode, one_line
+
+_BODY = 1200
+
+
+@dataclass(frozen=True, kw_only=True)
+class ActionWarning:
+    kind: str  # `guarded` by a memory, `failed` before, or known to be `fragile`
+    message: str  # all of the rest, in words
+    command: str | None = None  # the one that failed, or the memory's pattern
+    error: str | None = None
+    fix: str | None = None
+    memory: str | None = None  # its id
+    evidence: tuple[Event, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"evidence": [event.to_dict() for event in self.evidence]}
+
+
+def of_guard(guard: Guard) -> ActionWarning:
+    try:
+        body = topic.parse(decode(read_topic(guard.path))[0]).body.strip()
+    except Exception:  # the file has just gone or grown too large: its description will do
+        body = ""
+    message = f"The memory {guard.memory} guards `{guard.pattern}`: {guard.description}\n{cut(body, _BODY)}"
+    return ActionWarning(kind="guarded", message=message.strip(), command=guard.pattern, memory=guard.memory)
+
+
+def of_trouble(trouble: Trouble) -> ActionWarning:
+    last, times = trouble.last, len(trouble.evidence)
+    command = Invocation(last.command, last.folder).spelled() if last.command else ""
+    subject = f"`{cut(one_line(command), 200)}`" if command else "This"
+    error = cut(" / ".join(last.error.splitlines()), 300)
+    if last.kind != "failure":
+        message = f"{subject} has a note from {last.day}: {_sentence(cut(last.text, 400))}"
+    else:
+        when = f"on {last.day}" if times == 1 else f"{times} times, last on {last.day}"
+        cause = "; ".join(filter(None, [cut(last.text, 300) if last.source == "log" else "", error]))
+        verb = "failed" if trouble.kind == "failed" else "is fragile: it broke and recovered"
+        message = _sentence(f"{subject} {verb} {when}{': ' if cause else ''}{cause}")
+    fix = fix_in_words(trouble.fix) if trouble.fix else None
+    return ActionWarning(
+        kind=trouble.kind,
+        message=one_line(f"{message} Recorded fix: {_sentence(fix)}" if fix else message),
+        command=command or None,
+        error=last.error or None,
+        fix=fix,
+        evidence=(*trouble.evidence[-5:], *([trouble.fix] if trouble.fix else [])),
+    )
+
+
+def fix_in_words(fix: Event) -> str:
+    command = cut(one_line(Invocation(fix.command, fix.folder).spelled()), 200)
+    if fix.source == "log":
+        return cut(fix.text, 400) + (f" (`{command}`)" if fix.command and fix.command not in fix.text else "")
+    if fix.after:
+        return "it worked after " + ", then ".join(f"`{cut(one_line(each), 200)}`" for each in fix.after)
+    return f"`{command}` worked instead"
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?", "…")) else text + "."
