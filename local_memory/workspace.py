@@ -1,6 +1,7 @@
 """The public Python API."""
 
 from local_memory.api.checking import Checking
+from local_memory.api.coordinating import Coordinating
 from local_memory.api.exchange import Exchange
 from local_memory.api.finding import Finding
 from local_memory.api.housekeeping import Housekeeping
@@ -13,7 +14,17 @@ from local_memory.api.upkeep import Upkeep
 
 
 class Workspace(
-    Memories, Housekeeping, Upkeep, Finding, Lineage, Checking, Setup, Merging, Exchange, Learning
+    Memories,
+    Housekeeping,
+    Upkeep,
+    Finding,
+    Lineage,
+    Checking,
+    Setup,
+    Merging,
+    Exchange,
+    Learning,
+    Coordinating,
 ):
     """The memory of the project at `path`, with the verbs of the command line.
 
