@@ -22,7 +22,9 @@ def node_tools(tmp_path_factory):
     if not shutil.which("npm"):
         pytest.skip("npm is not installed")
     folder = tmp_path_factory.mktemp("node")
-    subprocess.run(["npm", "install", "--silent", "--prefix", folder, "husky@9", "lefthook@2"], check=True)
+    # lefthook's install script would wire itself into whichever repository npm is started in.
+    options = ["--silent", "--ignore-scripts", "--prefix", folder]
+    subprocess.run(["npm", "install", *options, "husky@9", "lefthook@2"], cwd=folder, check=True)
     return folder / "node_modules/.bin"
 
 
