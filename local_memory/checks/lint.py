@@ -1,7 +1,7 @@
 """Lint for the stores as they are on disk."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -29,14 +29,15 @@ def run(project: Project, scope: str | None = None) -> list[Problem]:
     ]
 
 
-def findings(project: Project, store: Store) -> list[Finding]:
+def findings(project: Project, store: Store, only: Collection[str] | None = None) -> list[Finding]:
+    """What is wrong in `store`, or in `only` these files of it, which spares reading the others."""
     if store.refusal:
         return []
     team = store.scope == "team"
     read = partial(_read, store)
-    rels = {*_listing(store.root), *store.entries}
+    rels = {*(_listing(store.root) if only is None else only), *store.entries}
     found: list[Finding] = []
-    for rel in rels:
+    for rel in rels if only is None else only:
         if (data := read(rel)) is not None:
             unmerged = team and b"<<<" in data and _is_unmerged(project, store, rel, data)
             found += files.check(rel, data, team=team, unmerged=unmerged)
@@ -52,7 +53,7 @@ def findings(project: Project, store: Store) -> list[Finding]:
     found += store_rules.collisions(rels)
     found += store_rules.dangling(store, project.own)
     found += store_rules.cycles(store, partial(chains.successors, project))
-    return files.unwaived(found, read)
+    return files.unwaived((finding for finding in found if only is None or finding.rel in only), read)
 
 
 def _listing(root: Path) -> Iterator[str]:

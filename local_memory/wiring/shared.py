@@ -37,13 +37,13 @@ def remove_block(changes: ChangeSet, path: Path, syntax: blocks.Syntax) -> None:
 
 def take_over(places: Places, changes: ChangeSet, path: Path) -> None:
     """Keep a copy of another tool's file, which ours is about to replace, for `give_back`."""
-    if places.common_dir and (data := changes.read(path)) is not None:
-        changes.write(_copy(places, changes, path), data)
+    if (data := changes.read(path)) is not None:
+        changes.write(copy_of(places, changes, path), data)
 
 
 def give_back(places: Places, changes: ChangeSet, path: Path) -> None:
     """Remove our file, or put back the one that it replaced in this clone."""
-    if places.common_dir and (data := changes.read(copy := _copy(places, changes, path))) is not None:
+    if (data := changes.read(copy := copy_of(places, changes, path))) is not None:
         changes.write(path, data)
         changes.remove(copy)
     else:
@@ -60,5 +60,7 @@ def prune_emptied(places: Places, changes: ChangeSet) -> None:
             changes.prunes += map(str, takewhile(lambda folder: folder not in kept, Path(step.path).parents))
 
 
-def _copy(places: Places, changes: ChangeSet, path: Path) -> Path:
-    return clone_folder(places, changes) / "replaced" / relative(path, top(places))
+def copy_of(places: Places, changes: ChangeSet, path: Path) -> Path:
+    """Where `take_over` keeps the file that was at `path`."""
+    folder = clone_folder(places, changes) if places.common_dir else Path(places.state)
+    return folder / "replaced" / relative(path, top(places))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from local_memory.checks import problem
+from local_memory.checks import lint, problem
 
 HUNK = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n"
 
@@ -178,6 +178,12 @@ def test_fix_mends_what_it_says_and_nothing_else(ws, cli, put, repo, snapshot):
     )
     ws.undo()
     assert snapshot(repo) == before
+
+
+def test_findings_can_keep_to_some_files(ws, memory, look):
+    memory("a", HUNK), memory("b", HUNK, "supersedes: [gone]\n"), ws.sync()
+    found = lint.findings(look(), look().team, ["project/a.md"])
+    assert [(finding.rule, finding.rel) for finding in found] == [("conflict-marker", "project/a.md")]
 
 
 def test_a_double_block_is_reported(put, found):
