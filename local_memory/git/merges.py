@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ from local_memory.git.files import literal
 
 BASE, OURS, THEIRS = 1, 2, 3
 _COMMIT = "--format=%x01%H%x02%an%x02%at%x02%ct%x02%P"
+_BLAMED = re.compile(
+    r"^([0-9a-f]{40,64}) .*\nauthor (.*)\n.*\nauthor-time (\d+)\n(?:.*\n){3}committer-time (\d+)", re.M
+)
 _MOST_PATHS = 100  # more could pass the length of a command line on Windows
 
 
@@ -113,11 +117,19 @@ def merge_base(repo: Repo, commits: Sequence[str]) -> str:
     return repo.text("merge-base", *commits, check=False)
 
 
-def blame(repo: Repo, path: str) -> list[tuple[str, str]]:
-    """The commit and the author of each line of `path` in the work tree. Empty where it is uncommitted."""
+def is_ancestor(repo: Repo, older: str, newer: str) -> bool:
+    return repo.call("merge-base", "--is-ancestor", older, newer)[0] == 0
+
+
+def blame(repo: Repo, path: str) -> list[Commit]:
+    """The commit behind each line of `path` in the work tree. An uncommitted line has no id, and is the latest."""
     out = repo.text("blame", "--line-porcelain", "-w", "-M", "--", path, check=False)
-    found = re.findall(r"^([0-9a-f]{40,64}) \d+ \d+.*\nauthor (.*)", out, re.M)
-    return [(commit, author) if commit.strip("0") else ("", "") for commit, author in found]
+    return [
+        Commit(name, author, int(written), int(committed), ())
+        if name.strip("0")
+        else Commit("", "", sys.maxsize, sys.maxsize, ())
+        for name, author, written, committed in _BLAMED.findall(out)
+    ]
 
 
 def stage(repo: Repo, paths: Sequence[str]) -> list[str]:

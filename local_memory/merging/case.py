@@ -28,6 +28,11 @@ def text_of(project: Project, changes: ChangeSet, entry: Entry) -> str:
     return decode(planned.bytes_of(project, changes, entry))[0]
 
 
+def shown(store: Store, entry: Entry) -> str:
+    """A whole memory as one side of a proposal."""
+    return f"{entry.description}\n\n{store.body(entry)}".rstrip() + "\n"
+
+
 def put_text(changes: ChangeSet, store: Store, rel: str, text: str) -> None:
     """Write `text` in the encoding and with the line ends that the file has."""
     changes.write(store.path(rel), encode(text, decode(changes.read(store.path(rel)) or b"")[1]))
@@ -45,6 +50,7 @@ def rewrite(project: Project, changes: ChangeSet, entry: Entry, written: str) ->
     new = with_body(old, written)
     here = planned.now(project, changes, entry)
     put_text(changes, project.store(here.scope), here.rel, new)
+    planned.set_fields(project, changes, entry, {"last-updated": edits.today()})
     if documents.adds_to(new, old):
         archive_loser(project, changes, entry, old)
 

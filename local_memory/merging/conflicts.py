@@ -4,7 +4,17 @@ from collections.abc import Iterator
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.git.merges import BASE, OURS, THEIRS
-from local_memory.merging import case, disputes, documents, index_files, moves, orphans, versions, waiting
+from local_memory.merging import (
+    carrying,
+    case,
+    disputes,
+    documents,
+    index_files,
+    moves,
+    orphans,
+    versions,
+    waiting,
+)
 from local_memory.merging.case import Case
 from local_memory.merging.heads import Head
 from local_memory.merging.origins import Origins
@@ -41,7 +51,7 @@ def _case(project: Project, origins: Origins, rel: str, found: Versions) -> Case
     if editor is not None:
         text = merged.settled("both", fields=("ours", "theirs")[editor])
         archived = origins.stages(rel).get((THEIRS, OURS)[editor]) or (found.theirs, found.ours)[editor]
-        if edits := orphans.edits_between(archived, text):
+        if edits := carrying.edits_between(archived, text):
 
             def prepare(changes: ChangeSet) -> None:
                 case.put_text(changes, store, rel, text)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.git.merges import BASE, OURS, THEIRS
-from local_memory.merging import case, documents, heads, orphans, pieces, versions
+from local_memory.merging import carrying, case, documents, heads, orphans, pieces, versions
 from local_memory.merging.alignment import likeness, words
 from local_memory.merging.case import Case
 from local_memory.merging.documents import Merged
@@ -52,7 +52,7 @@ class _Finder:
         """One side edited a file that the other removed, or moved and changed too much for git to follow."""
         base, text = self.origins.stages(entry.rel)[BASE], self.store.text(entry.rel)
         sides, moved = self.origins.sides(entry.rel), self._whereabouts(entry, base)
-        edit = pieces.text_of(s for edit in orphans.edits_between(base, text) for s in edit.new)
+        edit = pieces.text_of(s for edit in carrying.edits_between(base, text) for s in edit.new)
         keep: Option = (f"Restore {entry.name}, with the edit.", entry, lambda changes: None)
         if moved is None:
             fate = "removed"
@@ -141,7 +141,7 @@ class _Finder:
         paths: tuple[str, ...],
     ) -> Case:
         text = merged.settled("both", fields=_LABELS[editor])
-        step, made = self._reunite(archived, other, text), orphans.edits_between(was, text)
+        step, made = self._reunite(archived, other, text), carrying.edits_between(was, text)
         what = "edited" if other.name == archived.name else f"renamed to {other.name}"
         return orphans.propose(self.project, archived, made, sides, editor, step, paths, what)
 

@@ -26,6 +26,7 @@ class Origins:
     def __init__(self, project: Project, store: Store, among: list[str] | None = None) -> None:
         self.store = store
         self.among = among
+        self._concurrent: dict[tuple[Commit, Commit], bool] = {}
         self._git_dir = project.places.git_dir or ""
         self.repo = Repo(store.root) if self._git_dir and store is project.team and store.exists else None
         try:
@@ -103,6 +104,19 @@ class Origins:
             ):
                 found[n] = replace(found[n], author=commit.author, commit=commit.id[:7])
         return found[0], found[1]
+
+    def concurrent(self, one: Commit, other: Commit) -> bool:
+        """Whether git shows that neither change was made with the other in view."""
+        if not self.repo or not one.id or not other.id:
+            return self.operation is not None
+        if (one, other) not in self._concurrent:
+            ordered = (
+                p for p in ((one, other), (other, one)) if merges.is_ancestor(self.repo, p[0].id, p[1].id)
+            )
+            # A commit that was rebased keeps the time at which it was written.
+            pair = next(ordered, None)
+            self._concurrent[one, other] = not pair or pair[1].written < pair[0].written
+        return self._concurrent[one, other]
 
     def _is_live(self, rel: str) -> bool:
         """Whether the conflict is from what git is doing now, not from markers that were committed."""

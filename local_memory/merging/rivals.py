@@ -82,7 +82,7 @@ def _case(project: Project, origins: Origins, pair: Pair) -> Case:
 
 
 def _side(project: Project, origins: Origins, entry: Entry, label: str) -> Side:
-    text = f"{entry.description}\n\n{project.store(entry.scope).body(entry)}".rstrip() + "\n"
+    text = case.shown(project.store(entry.scope), entry)
     events = origins.history.get(entry.rel, []) if entry.scope == origins.store.scope else []
     author, commit = (events[0][1].author, events[0][1].id[:7]) if events else ("", "")
     return Side(label, text, author=author, commit=commit, confidence=entry.confidence)

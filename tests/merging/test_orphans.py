@@ -125,3 +125,28 @@ def test_a_new_memory_follows_its_folder(diverge, ws, git, commit, long, team):
     ws.merge_safe()
     assert ws.show("plants").id == "team/decisions/plants"
     done(ws, git, commit)
+
+
+def test_a_carried_edit_replaces_what_it_contradicts(diverge, ws, git, commit, long):
+    def supersede():
+        ws.add(
+            "Requests time out after 30 seconds", name="envoy", body="- The port is 81.", supersedes="gateway"
+        )
+
+    def edit():
+        ws.update("gateway", description="Requests time out after 60 seconds", append="- The port is 82.")
+
+    diverge(supersede, edit, base=long)
+    assert "30 seconds" in only(ws).sides[0].text
+    ws.merge(only(ws).id, "envoy")
+    envoy = ws.show("envoy")
+    assert (envoy.description, envoy.body) == ("Requests time out after 60 seconds", "- The port is 82.\n")
+    assert ws.show(envoy.supersedes[-1]).body == "- The port is 81.\n"
+    done(ws, git, commit)
+
+
+def test_a_file_that_always_lived_in_the_archive_may_be_edited(ws, put, text, commit):
+    for body in ("One.\n", "One.\n\nTwo.\n"):
+        put("project/archive/gateway.md", text(body))
+        commit()
+    assert ws.merge_proposals() == []

@@ -85,3 +85,21 @@ def test_a_pointer_that_a_union_merge_revived_is_reported(diverge, ws, look, tea
     ]
     ws.sync()
     assert after_pull(look(), "ORIG_HEAD") == []
+
+
+def test_a_log_that_one_person_keeps_is_left_alone(ws, commit):
+    ws.add("Token history", name="tokens")
+    for month, words in (("March", THIRTY), ("April", SIXTY)):
+        ws.update("tokens", append=f"## {month}\n\n{words}.")
+        commit()
+    assert ws.merge_proposals() == []
+
+
+def test_additions_far_apart_are_compared_if_they_were_made_side_by_side(diverge, ws, text):
+    body = "## One\n\n- a\n{}\n## Two\n\n- b\n- c\n- d\n{}"
+    diverge(
+        text(body.format(f"- {THIRTY}.\n", "")),
+        text(body.format("", f"- {SIXTY}.\n")),
+        text(body.format("", "")),
+    )
+    assert [proposal.kind for proposal in ws.merge_proposals()] == ["contradiction"]

@@ -1,0 +1,1 @@
+"""A seeded team that branches, writes memory and integrates through real git."""
