@@ -10,7 +10,8 @@ from local_memory.search.synonyms import Phrase, Synonyms
 
 MOST_CHARACTERS = 12_000  # of a longer prompt, the start and the end are read
 MOST_LOOKUPS = 300
-MOST_CONCEPTS = 24
+MOST_CONCEPTS = 48
+EDGE = 20  # words at either end of a prompt: people say what they want before or after what they paste
 MOST_GUESSES = 8  # unknown words that get a spelling check
 POSTINGS_BUDGET = 30_000
 SHORT = 12  # words in a query that was typed to find something, rather than to get work done
@@ -138,6 +139,11 @@ class Query:
     def _holders(self, concept: Concept) -> int:
         return sum(min(map(self._corpus.frequency, phrase)) for phrase in concept.forms)
 
+    def _promise(self, concept: Concept) -> float:
+        rarity = self._corpus.rarity(self._corpus.frequency(concept.term) or self._holders(concept))
+        in_middle = EDGE <= concept.place < len(self._sequence) - EDGE
+        return concept.weight * rarity * (0.5 if in_middle else 1.0)
+
     def _telling(self) -> list[Concept]:
         """The rarest concepts that some memory may hold, as many as can be read quickly."""
         corpus = self._corpus
@@ -145,7 +151,7 @@ class Query:
             for other, worth in self._synonyms.of((concept.term,)).items():
                 concept.allow(other, worth, "synonym")
         held = [concept for concept in self.asked if self._holders(concept)]
-        held.sort(key=lambda c: -c.weight * corpus.rarity(corpus.frequency(c.term) or self._holders(c)))
+        held.sort(key=self._promise, reverse=True)
         chosen, budget = held[:MOST_CONCEPTS], POSTINGS_BUDGET
         for count, concept in enumerate(chosen):
             budget -= corpus.frequency(concept.term)
