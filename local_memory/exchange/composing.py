@@ -15,12 +15,15 @@ def compose(head: str, fields: dict[str, Any], body: str) -> bytes:
     fields = {key: _flat(value) for key, value in fields.items() if value not in (None, "", [])}
     body = body.strip("\n").rstrip()
     if head:
-        own = topic.parse(head).fields
+        own = topic.parse(head)
         # Our fields must not push out what the source meant by the same words.
-        if own.get("source") and own["source"] != fields["source"] and "imported" not in own:
-            fields["original-source"] = own["source"]
-        if own.get("name") and fold(own["name"]) != fold(fields["name"]):
-            fields["original-name"] = own["name"]
+        for key in ("name", "source"):
+            if own.fields.get(key) and fold(own.fields[key]) != fold(fields[key]):
+                fields[f"original-{key}"] = own.fields.get(f"original-{key}") or own.fields[key]
+        for key, item in own.items.items():
+            foreign = key not in own.fields or (key == "imported" and not own.fields.get("source"))
+            if key in fields and foreign and (raw := one_line(head[item.value_start : item.end])):
+                fields[f"original-{key}"] = raw  # such as a date that can be read two ways
         front = edits.edit(edits.requote(encode(head)), fields)
     else:
         front = edits.compose(fields).rstrip() + b"\n"

@@ -36,7 +36,7 @@ _HOMES = {
     "cursor": r"/\.cursor/rules/|\.mdc$|/\.cursorrules$",
     "adr": r"/(?:adrs?|decisions|decision-records)/(?:[^/]+/)?(?:adr[-_ ]?)?\d[^/]*$",
 }
-_ASSISTANT_FILES = r"(?i)(?:memories/)?(?:MEMORY|USER)\.md|memory/.*\.md"
+_ASSISTANT_FILES = r"(?i)(?:memories/|workspace/)?(?:(?:MEMORY|USER)\.md|memory/.*\.md)"
 
 
 def named(format: str) -> str:
@@ -108,6 +108,8 @@ def _recognise(source: Source) -> str:
         source, [path for path in texts if re.fullmatch(r"(?:memories/)?(?:MEMORY|USER)\.md", path)]
     ):
         return "hermes"
+    if not source.packed and os.path.isdir(os.path.join(source.folder, ".obsidian")):
+        return "claude" if "/.claude/" in here else "notes"
     daily = any(re.fullmatch(r"memory/\d{4}-\d\d-\d\d.*", path) for path in texts)
     if daily or "/.openclaw/" in here or {"SOUL.md", "USER.md"} & files.keys():
         return "openclaw"
@@ -121,14 +123,13 @@ def _recognise(source: Source) -> str:
     if all(homes):
         return ""
     repository = not source.packed and os.path.lexists(os.path.join(source.folder, ".git"))
-    vault = not source.packed and os.path.isdir(os.path.join(source.folder, ".obsidian"))
     if files.keys() & set(layout.INDEX_FILES) and not (repository and any(homes)):
         return "claude"
     if re.search(r"/projects/[^/]+/memory/+$", here):
         return "claude"
     sample = [path for path in texts if posixpath.basename(path) not in ("index.md", "log.md")][:20]
     heads = [source.head(path) for path in sample]
-    if vault or _mostly(heads, r"(?m)^permalink:"):
+    if _mostly(heads, r"(?m)^permalink:"):
         return "notes"
     if (repository and any(homes)) or {"cline", "serena", "cursor"} & set(homes):
         return ""

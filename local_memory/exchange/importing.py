@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from local_memory import folders
@@ -41,7 +42,10 @@ def plan(
 ) -> Report:
     format = format and formats.named(format)
     scope = scope and project.store(scope).scope
-    source = Source(os.path.join(project.places.cwd, os.path.expanduser(path)))
+    path = os.path.abspath(os.path.join(project.places.cwd, os.path.expanduser(path)))
+    if os.path.basename(os.path.dirname(path)) == "projects" and os.path.isfile(f"{path}/memory/MEMORY.md"):
+        path = os.path.join(path, "memory")  # Claude Code's folder for a project holds transcripts too
+    source = Source(path)
     if format == "archive" or (not format and archive.is_archive(source)):
         added, skipped, left_out = archive.restore(project, changes, source, scope)
         report = Report("archive", [Place(*place) for place in added], skipped, left_out, [])
@@ -180,6 +184,8 @@ class _Import:
             "source": self._source(note),
             "imported": mark,
         }
+        if note.fields.get("source"):
+            fields.setdefault("original-source", note.fields["source"])
         if self.tags:
             fields["tags"] = [
                 *(fields.get("tags") or topic.parse(note.head).fields.get("tags", ())),
@@ -206,11 +212,9 @@ class _Import:
 
 
 def _name(note: Note) -> str:
-    """A title that is a fit name stays as it is, so that links and chains hold."""
+    """A name from a store like ours stays as it is. Any other title is made kebab-case."""
     title = scrubbing.showable(note.title)
-    try:
-        if title in note.known_as and " " not in title and title == title.lower():
+    if note.format in ("claude", "jsonl", "okf", "adr") and title in note.known_as:
+        with suppress(LocalMemoryError):
             return names.given(title)
-    except LocalMemoryError:
-        pass
     return names.derive(title if any(map(str.isalnum, title)) else scrubbing.showable(note.description))

@@ -1,8 +1,8 @@
 """Telling whether a note is in a store already, in time that does not grow with the store."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from local_memory.exchange import scrubbing
 from local_memory.exchange.reading import Note
@@ -10,38 +10,52 @@ from local_memory.store.entry import Entry
 from local_memory.store.store import Store
 from local_memory.text import one_line
 
+_TELLING = 80  # characters from which the same text is the same memory, whatever it is called
+
 
 def fingerprint(description: str, body: str) -> str:
     """What the `imported` field holds, so that a memory is known again after it was edited or renamed.
 
-    Private text is not part of it: the field is shared, and a digest of a short secret can be guessed.
+    Secrets and private text are no part of it: the field is shared, and short text can be guessed from a digest.
     """
-    text = "\n".join(one_line(scrubbing.without_private(part)) for part in (description, body))
+    text = "\n".join(one_line(scrubbing.showable(part)) for part in (description, body))
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:12]
+
+
+class Earlier(NamedTuple):
+    entry: Entry
+    untouched: bool  # since it was imported
 
 
 class Known:
     def __init__(self, stores: Iterable[Store]) -> None:
-        self._by_print: dict[str, Entry] = {}
-        self._by_words: dict[tuple[str, str], Entry] = {}
-        self._by_source: dict[str, tuple[Entry, bool]] = {}
-        self._sources: Counter[str] = Counter()
+        self._by_print: dict[str, list[tuple[Entry, str]]] = {}
+        self._by_words: dict[tuple[str, str], Entry] = {}  # by name, or by "" for any name
+        self._by_source: dict[str, list[Earlier]] = {}
         for store in stores:
             for entry in store.entries.values():
                 parsed = store.topic(entry)
-                mark = fingerprint(entry.description, parsed.body)
+                mark, words = fingerprint(entry.description, parsed.body), one_line(parsed.body)
                 imported = str(parsed.fields.get("imported", ""))
-                self._by_print |= {imported: entry, mark: entry}
-                self._by_words[entry.name, one_line(parsed.body)] = entry
+                for key in {imported, mark}:
+                    self._by_print.setdefault(key, []).append((entry, f"{entry.description} {words}"))
+                self._by_words["" if len(words) >= _TELLING else entry.name, words] = entry
+                self._by_words["", entry.description] = entry
                 if imported and not store.retired(entry):
-                    self._by_source[parsed.fields.get("source", "")] = entry, imported == mark
-                    self._sources[parsed.fields.get("source", "")] += 1
+                    source = parsed.fields.get("source", "")
+                    self._by_source.setdefault(source, []).append(Earlier(entry, imported == mark))
 
     def same(self, note: Note, mark: str, name: str) -> Entry | None:
         """The memory that says what `note` says, or said so when it was imported."""
+        text = f"{note.description}\n{note.body}"
+        unseen = set(text.split()) - set(scrubbing.showable(text).split())  # by the fingerprint
+        for entry, held in self._by_print.get(mark, ()):
+            if all(word in held for word in unseen if "[[" not in word and "](" not in word):
+                return entry
         words = one_line(note.body)
-        return self._by_print.get(mark) or (self._by_words.get((name, words)) if words else None)
+        return (self._by_words.get((name, words)) or self._by_words.get(("", words))) if words else None
 
-    def earlier(self, source: str) -> tuple[Entry, bool] | None:
-        """The one memory that came from `source`, and whether nobody has edited it since."""
-        return self._by_source[source] if self._sources[source] == 1 else None
+    def earlier(self, source: str) -> Earlier | None:
+        """The one active memory that came from `source`."""
+        found = self._by_source.get(source, [])
+        return found[0] if len(found) == 1 else None

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from local_memory import folders
 from local_memory.exchange import scrubbing
 from local_memory.exchange.results import Passage
 from local_memory.exchange.source import Source
@@ -50,6 +51,7 @@ class Reading:
     def scope_for(self, usual: str, kind: str = "") -> str:
         """Where a note goes. Nothing personal goes to the team unless the user says so."""
         personal = usual == "team" and kind in layout.PERSONAL_TYPES
+        personal = personal or (usual == "team" and folders.within(self.source.folder, folders.claude_home()))
         return self.project.store(self.scope or ("personal" if personal else usual)).scope
 
     def fit(self, text: str, scope: str, path: str, line: int | None = None) -> str:
@@ -72,6 +74,9 @@ class Reading:
         for key, value in note.fields.items():
             if isinstance(value, list):
                 note.fields[key] = [self.fit(item, note.scope, note.path, note.line) for item in value]
+            elif isinstance(value, str):
+                note.fields[key] = self.fit(value, note.scope, note.path, note.line)
+        note.type = self.fit(note.type, note.scope, note.path, note.line)
         note.whole = False
         self.notes.append(note)
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from local_memory.exchange.readers import documents
-from local_memory.exchange.reading import Note, Reading
+from local_memory.exchange.reading import Note, Reading, day_in
 from local_memory.store import private
 from local_memory.topics import sections
 
@@ -35,7 +35,7 @@ def openclaw(reading: Reading, paths: list[str]) -> None:
     for path in paths:
         document = documents.load(reading, path, "openclaw", "personal")
         document.note.type = document.note.type or _type(path)
-        documents.add(reading, document, above=0, items="/" not in path)
+        documents.add(reading, document, above=0, items="memory/" not in path and not day_in(path))
 
 
 def _spans_entries(text: str) -> bool:

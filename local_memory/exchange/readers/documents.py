@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from local_memory.checks.topic_rules import topic_headings
 from local_memory.errors import LocalMemoryError
 from local_memory.exchange import scrubbing
 from local_memory.exchange.reading import Note, Reading, day_in, words
@@ -39,7 +40,11 @@ def load(reading: Reading, path: str, format: str, usual: str = "team", text: st
         line=line,
         format=format,
         scope=scope,
-        title=(given or heading or stem) if _VAGUE.fullmatch(stem) else stem,
+        title=(given or heading or stem)
+        if _VAGUE.fullmatch(stem)
+        else _spaced(stem)
+        if format == "cline"
+        else stem,
         description=found.get("description") or sections.describe(subject, body),
         body=body,
         type=found.get("type", ""),
@@ -55,12 +60,18 @@ def load(reading: Reading, path: str, format: str, usual: str = "team", text: st
 
 
 def add(reading: Reading, document: Document, *, above: int | None, items: bool = False) -> None:
-    """Add the file whole or, if it has more than `above` characters, by topic. `items`: a bullet is a topic."""
+    """Add the file whole, or by topic if it is longer than `above` or plainly holds several.
+
+    With `items`, each bullet of a plain list is a topic.
+    """
     note, found = document
     chained = found.get("supersedes") or found.get("superseded-by")  # a chain names the whole file
     long = above is not None and len(note.body) > above and not chained
     parts = sections.split(note.body, items=items) if long else []
-    if len(parts) > 1:
+    if above and not long and not chained:
+        starts = topic_headings(note.path, note.body)
+        parts = sections.cut(note.body, starts) if starts else []
+    if len(parts) > 1 or (parts and _VAGUE.fullmatch(note.title)):
         reading.notes += _by_topic(document, parts, items)
     elif note.body.strip() or note.head:
         reading.notes.append(note)
@@ -77,7 +88,7 @@ def _by_topic(document: Document, parts: list[sections.Section], items: bool) ->
     for number, part in enumerate(parts):
         trail = [heading for heading in part.trail[titled:] if heading]
         own = trail[-1] if trail else ""
-        if own and (counts[(own,)] > 1 or _VAGUE.fullmatch(own) or len(own.split()) < 2):
+        if own and (counts[(own,)] > 1 or _VAGUE.fullmatch(own) or (own.isascii() and " " not in own)):
             own = f"{trail[-2] if len(trail) > 1 else context} / {own}".removeprefix(" / ")
         elif not own and not items:
             own = context

@@ -60,6 +60,10 @@ def _without_wiring(reading: Reading, path: str) -> str:
             reason = "local-memory's own set-up"
         elif not fence and _INCLUDE.fullmatch(line.strip()):
             reason = "it includes another file: import that one too"
+        elif line.startswith("This file provides guidance to") and line.rstrip().endswith(
+            "in this repository."
+        ):
+            reason = "boilerplate about the file itself"
         else:
             fence = fences.after(fence, line)
             continue

@@ -13,6 +13,7 @@ from local_memory.exchange.reading import Reading, day, listed, spelled
 from local_memory.store import layout, links, pointers
 
 _LONG = 8000  # a note is one topic by its author's word, up to here
+_ABOUT_ITSELF = re.compile(r"(?i)\b(?:pointers? (?:to|only)|hot cache|TOC|table of contents|index of)\b")
 _TAG = re.compile(r"(?<!\S)#(?![0-9a-fA-F]{6}\b)([\w/-]*[^\W\d][\w/-]*+)")
 
 
@@ -84,11 +85,14 @@ def _without_pointers(reading: Reading, index: str, topics: set[str], summaries:
         *(row for s in ("team", "personal") for row in skeleton(s, index).decode().split("\n")),
     }
     lines = pointers.scan(text)
-    rest = {}
+    rest, opening = {}, True
     for number, line in enumerate(lines):
+        opening = opening and line.kind != "pointer" and not line.text.startswith(("##", "-", "*", "|"))
         if line.plain and line.target in topics and line.text in shown:
             summaries.setdefault(line.target, line.summary)
-        elif line.text not in frame:
+        elif line.text not in frame and not (
+            opening and line.text in shown and _ABOUT_ITSELF.search(line.text)
+        ):
             rest[number] = line
     if all(line.kind in ("heading", "blank") for line in rest.values()):
         rest = {}

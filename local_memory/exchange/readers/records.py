@@ -1,14 +1,16 @@
 """JSON Lines: the knowledge graph of the MCP reference memory server, and our own export."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
 from local_memory.exchange import scrubbing
 from local_memory.exchange.reading import Note, Reading, day, spelled, words
-from local_memory.store import fields, layout, values
+from local_memory.store import fields, layout
 from local_memory.topics import sections
 
 _ENTITY = ("type", "name", "entityType", "observations")
+_DERIVED = ("v", "id", "scope", "status", "path", "hot", "origin", "stale")
 _RELATION = ("type", "from", "to", "relationType")
 
 
@@ -18,7 +20,8 @@ def graph(reading: Reading, paths: list[str]) -> None:
     for path in paths:
         first: dict[str, tuple[int, dict[str, Any]]] = {}
         lines: dict[str, list[str]] = {}
-        for number, row in reading.records(path, reading.source.text(path)):
+        rows = reading.records(path, reading.source.text(path))
+        for number, row in sorted(rows, key=lambda pair: "relationType" in pair[1]):
             if "relationType" in row and (name := spelled(row.get("from")).strip()):
                 said = [
                     f"{spelled(row['relationType'])} [[{spelled(row.get('to'))}]]",
@@ -26,10 +29,8 @@ def graph(reading: Reading, paths: list[str]) -> None:
                 ]
             elif row.get("type", "entity") == "entity" and (name := spelled(row.get("name")).strip()):
                 said = [*words(row.get("observations")), *_rest(row, _ENTITY)]
-                if name in first and "entityType" in first[name][1] and "entityType" in row:
-                    said.append(f"entityType: {spelled(row['entityType'])}")
-                elif name in first:
-                    first[name] = number, row
+                if name in first and row.get("entityType") != first[name][1].get("entityType"):
+                    said.append(f"entityType: {spelled(row.get('entityType'))}")
             else:
                 reading.leave_out(path, number, "neither an entity nor a relation", spelled(row))
                 continue
@@ -79,8 +80,8 @@ def jsonl(reading: Reading, paths: list[str]) -> None:
                     body="\n".join([body.rstrip(), "", *(f"- {text}" for text in rest)]),
                     type=kind.lower(),
                     fields=found,
-                    created=found.pop("created", ""),
-                    updated=found.pop("last-updated", ""),
+                    created=found.pop("created", "") or "",
+                    updated=found.pop("last-updated", "") or "",
                     archived=row.get("status") in ("archived", "superseded"),
                     known_as=words(name),
                 )
@@ -90,30 +91,22 @@ def jsonl(reading: Reading, paths: list[str]) -> None:
 def _fields(row: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
     """The fields that we know, and the other values as lines of text."""
     found: dict[str, Any] = {}
-    used = [
-        "v",
-        "id",
-        "scope",
-        "status",
-        "name",
-        "type",
-        "description",
-        "body",
-        "path",
-        "hot",
-        "origin",
-        "stale",
-    ]
+    used = [*_DERIVED, "name", "type", "description", "body"]
     for key, value in row.items():
         field = fields.field_of(key)
-        if field in fields.KINDS and key not in used:
-            with suppress(ValueError):
-                many = isinstance(value, list)
-                found[field] = fields.convert(field, words(value) if many else spelled(value)) or None
-                if field == "confidence" and value is not None:
-                    found[field] = values.to_confidence(spelled(value))
-                used.append(key)
-    return found, _rest(row, tuple(used))
+        if key in used:
+            continue
+        with suppress(ValueError):
+            if field in fields.KINDS and field not in used:
+                found[field] = fields.convert(
+                    field, words(value) if isinstance(value, list) else spelled(value)
+                )
+            elif isinstance(value, str) and re.fullmatch("[a-z][a-z_-]{0,40}", key) and len(value) < 1000:
+                found[key] = value
+            else:
+                continue
+            used.append(key)
+    return {key: value for key, value in found.items() if value is not False}, _rest(row, tuple(used))
 
 
 def _rest(row: dict[str, Any], known: tuple[str, ...]) -> list[str]:
