@@ -8,7 +8,6 @@ import os
 import random
 import shutil
 import statistics
-import subprocess
 import sys
 import time
 from contextlib import AsyncExitStack
@@ -17,24 +16,9 @@ from pathlib import Path
 from mcp import Client, StdioServerParameters
 
 from benchmarks import corpus, timing
+from benchmarks.search_speed import basic_memory
 
 SIZE, RUNS, WARM_UP = 1000, 40, 5
-
-
-def peer_server(program: str, store: Path, copy: Path) -> list[str]:
-    """It gets a copy, since it may rewrite the files, and searches by words alone, as we do."""
-    shutil.copytree(store, copy)
-    os.environ.update(
-        BASIC_MEMORY_SEMANTIC_SEARCH_ENABLED="false",
-        BASIC_MEMORY_AUTO_UPDATE="false",
-        BASIC_MEMORY_NO_PROMOS="1",
-    )
-    for arguments in (
-        ["project", "add", "bench", str(copy), "--default"],
-        ["reindex", "--search", "--project", "bench"],
-    ):
-        subprocess.run([program, *arguments], check=True, capture_output=True)
-    return [program, "mcp", "--project", "bench"]
 
 
 async def measure(servers: dict[str, tuple[list[str], str]], cwd: Path) -> dict[str, float]:
@@ -67,10 +51,8 @@ def main() -> None:
         repo = corpus.project(folder / "repo", SIZE)
         servers = {"local-memory": ([*corpus.PROGRAM, "mcp"], "memory_search")}
         if peer:
-            servers["basic-memory"] = (
-                peer_server(peer, repo / ".claude/memory", folder / "copy"),
-                "search_notes",
-            )
+            basic_memory(peer, repo)  # indexes a copy, and points the environment at it
+            servers["basic-memory"] = ([peer, "mcp"], "search_notes")
         medians = asyncio.run(measure(servers, repo))
     rows = [
         (name, f"{took * 1000:.1f}", f"{took / medians['local-memory']:.1f}x")

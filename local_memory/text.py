@@ -27,12 +27,12 @@ class Style:
         self.original: str | None = None
 
     def holds(self, text: str) -> bool:
-        """Whether this encoding can spell `text`."""
+        """Whether this encoding can spell `text` so that it is read back the same."""
         try:
-            text.encode(self.encoding)
+            data = text.encode(self.encoding)
         except UnicodeEncodeError:
             return False
-        return True
+        return self.encoding != "cp1252" or decode(data)[0] == text
 
 
 def decode(data: bytes) -> tuple[str, Style]:
@@ -83,7 +83,9 @@ def _characters(data: bytes) -> tuple[str, Style, bool]:
     except UnicodeDecodeError:
         bom = bom if encoding == "utf-8" else b""
     raw = data[len(bom) :].decode("utf-8", "surrogateescape")
-    if bom or re.search("[^\x00-\x7f\udc80-\udcff]", raw):  # UTF-8 with some stray bytes
+    stray = len(re.findall(_UNDECODED, raw))
+    # UTF-8 with some stray bytes, or Windows-1252 in which a pair such as `ß“` happens to be valid UTF-8?
+    if bom or len(raw) - len(raw.encode("ascii", "ignore")) > 2 * stray:
         return raw, Style("utf-8", bom), False
     raw = data.decode("cp1252", "surrogateescape")
     return raw, Style("cp1252"), not re.search(_UNDECODED, raw)

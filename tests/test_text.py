@@ -37,6 +37,10 @@ def test_any_bytes_come_back(data):
     assert encode(*decode(data)) == data
 
 
+def test_windows_1252_that_looks_like_utf8_in_places():
+    assert decode("„Fuß“".encode("cp1252"))[0] == "„Fuß“"
+
+
 def test_unchanged_lines_keep_their_own_ends():
     text, style = decode(b"a\r\nb\nc\r\nd\n")
     assert encode(text.replace("c\n", "c\nnew\n"), style) == b"a\r\nb\nc\r\nnew\nd\n"
