@@ -149,6 +149,8 @@ def _assignments(text: str, lower: str) -> Iterator[_Span]:
         return
     for match in re.finditer(_ASSIGNMENT, text):
         value = match["quoted"] or match["bare"].rstrip(".,;:)*")
+        if match["bare"] and not match["password"]:  # in a URL or a Markdown link, more follows it
+            value = re.split(r"&|\)\]", value, maxsplit=1)[0]
         if len(value) < 6 or _stands_in(value):
             continue
         if match["password"]:

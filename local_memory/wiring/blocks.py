@@ -50,7 +50,7 @@ def put(data: bytes | None, body: str, syntax: Syntax, name: str, label: str = "
 
 def remove(data: bytes | None, syntax: Syntax, name: str, label: str = "") -> bytes | None:
     """The file without our block, or None if it holds nothing else and so should go."""
-    if data is None or not any(word in data for word in (b"local-memory:", b"\0")):
+    if data is None or b"local-memory:" not in data.replace(b"\0", b""):
         return data
     text = _decode(data, name)
     if not (found := _find(text.lines, syntax, name, label)):

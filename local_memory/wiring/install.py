@@ -47,6 +47,7 @@ def init(
             changes.syncs.add("team")
             changes.note("This is not a git repository. After `git init`, run `local-memory init` again.")
             return None
+        shims = private if private or patterns.is_private(places, changes) else None
         if private:
             _plan_private(project, changes)
         else:
@@ -56,7 +57,7 @@ def init(
             if hooks:
                 scripts.plan(places, changes)
         clone = Clone(places)
-        clone.plan(changes, shims=True if private else None, with_hooks=hooks)
+        clone.plan(changes, shims=shims, with_hooks=hooks)
         shared.prune_emptied(places, changes)
         return clone
 

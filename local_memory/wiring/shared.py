@@ -52,7 +52,7 @@ def give_back(places: Places, changes: ChangeSet, path: Path) -> None:
 
 def prune_emptied(places: Places, changes: ChangeSet) -> None:
     """Have the folders go that the planned removals leave empty, but for git's own."""
-    kept = [top(places)]
+    kept = [top(places), Path(places.root), Path(places.cwd)]
     if places.common_dir:
         kept += [Path(places.common_dir, name) for name in ("", "hooks", "info")]
     for step in changes.steps():

@@ -92,6 +92,7 @@ def test_a_password_is_masked_and_its_surroundings_stay(frame, value):
         "secret: OAuth2ClientCredentials, token = getAccessTokenV2(user), private_key: ~/.ssh/id_ed25519",
         "Files open with -----BEGIN RSA PRIVATE" + " KEY----- and so on",
         "Authorization: Bearer <token>",
+        "[![coverage](https://example.org/badge.svg?token=d93ya8MfmB)](https://ci.test/a1b2)",
     ],
 )
 def test_placeholders_and_hashes_pass(text):

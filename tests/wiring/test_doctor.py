@@ -58,6 +58,13 @@ def test_a_hook_that_our_hooks_path_turned_off_runs_again(ws, look, repo, script
     assert faults(clone.hooks(look())) == {}
 
 
+def test_a_branch_older_than_the_wiring(ws, git, commit):
+    older = commit()
+    ws.init(hosts=[]), commit(), git("checkout", older)
+    assert "git runs no hook at all" in faults(ws.doctor().checks)["git-hooks"]
+    assert "git-hooks" not in faults(ws.doctor(fix=True).checks) and git("status", "--porcelain") == ""
+
+
 def test_a_missing_executable_bit_is_staged(ws, look, git):
     git("config", "core.fileMode", "false"), ws.init(hosts=[]), git("add", "-A")
     assert "executable bit" in faults(clone.committed_files(look()))["committed-files"]

@@ -137,3 +137,10 @@ def test_bad_choices_are_refused(ws):
         ws.init(indexes="remote")
     with pytest.raises(LocalMemoryError, match="no meaning"):
         ws.init(indexes="local", private=True)
+
+
+def test_a_store_in_a_subfolder(cli, repo, git):
+    (repo / "api/.claude/memory").mkdir(parents=True)
+    assert cli("-C", "api", "init").status == 0 and imports(repo / "api/CLAUDE.md") == IMPORTS
+    assert git("check-attr", "merge", "api/.claude/memory/a.md").endswith("local-memory")
+    assert cli("-C", "api", "uninstall").status == 0 and list((repo / "api").iterdir()) == []

@@ -32,6 +32,8 @@ def examine(project: Project) -> list[Check]:
             "pre-commit": trials.pre_commit,
             "merge-driver": trials.merge_driver,
         }
+    elif _is_activated(project):  # on a branch older than the store
+        steps["git-hooks"] = clone.hooks
     checks: list[Check] = []
     for name, step in steps.items():
         try:
@@ -45,7 +47,7 @@ def examine(project: Project) -> list[Check]:
 def repair(project: Project, *, dry_run: bool) -> list[Change]:
     places = project.places
     if not project.team.exists:
-        return []
+        return install.activate(project, shims=None, dry_run=dry_run, anywhere=True)
     private = patterns.is_private(places, ChangeSet([shared.top(places)]))
     before = Clone(places) if places.top else None
     mode = before.mode if before else None
@@ -60,6 +62,10 @@ def repair(project: Project, *, dry_run: bool) -> list[Change]:
         if clone.blocks_pre_commit(before):
             _install_pre_commit(project)
     return changes
+
+
+def _is_activated(project: Project) -> bool:
+    return bool(project.places.top and Clone(project.places).mode)
 
 
 def _install_pre_commit(project: Project) -> None:
