@@ -29,10 +29,10 @@ def start_build(project: Project) -> None:
             if abs(time.time() - os.stat(marker).st_mtime) > PAUSE:
                 os.unlink(marker)
         os.close(os.open(marker, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-        _detach([sys.executable, "-m", "local_memory.search.builder", project.places.cwd])
+        detach([sys.executable, "-m", "local_memory.search.builder", project.places.cwd])
 
 
-def _detach(command: list[str]) -> None:
+def detach(command: list[str]) -> None:
     import subprocess
 
     # Not in the repo: `python -m` imports from its working directory, and a repo is not to be trusted.
