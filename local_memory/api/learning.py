@@ -5,9 +5,10 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from local_memory.api.base import Base, described
+from local_memory.errors import invalid
 
 if TYPE_CHECKING:
-    from local_memory.journal.distilling.proposal import Distilled
+    from local_memory.journal.distilling.proposal import Distilled, Lesson
     from local_memory.journal.event import Event
     from local_memory.journal.journal import Journal
     from local_memory.journal.resuming import Resume
@@ -110,6 +111,18 @@ class Learning(Base):
             "distill", lambda p, c: proposing.write(p, c, lessons, scope), dry_run
         )
         return Distilled(proposals=lessons, memories=[described(after, e) for e in entries], changes=changes)
+
+    def dismiss_lessons(self, ids: Words, *, dry_run: bool = False) -> "list[Lesson]":
+        """Stop `distill` from making these proposals."""
+        from local_memory.journal.distilling import proposing
+
+        wanted = [ids] if isinstance(ids, str) else list(ids)
+        if not wanted:
+            raise invalid("Name the proposals to dismiss.", "`distill` lists their ids.")
+        lessons = self.distill(wanted).proposals
+        if not dry_run:
+            proposing.dismiss(self._journal(), lessons)
+        return lessons
 
     def related(self, name: str, *, limit: int = 20) -> "Page":
         """The memories and events that have to do with one memory."""

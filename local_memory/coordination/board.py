@@ -74,12 +74,12 @@ class Board:
             raise from_os_error(error) from error
 
 
-def identity(places: Places, given: str | None) -> str:
+def identity(places: Places, given: str | None, *, conversation: str = "") -> str:
     """Who is asking: the name given, else `LOCAL_MEMORY_HOLDER`, the conversation, or this worktree."""
     if given is not None:
         return label(given, "holder")
-    named = os.environ.get("LOCAL_MEMORY_HOLDER", "").strip() or named_conversation()
-    return label(named, "holder") if named else places.top or places.root
+    named = os.environ.get("LOCAL_MEMORY_HOLDER", "").strip() or conversation or named_conversation()
+    return label(named, "holder") if named else (places.top or places.root)[-200:]
 
 
 def label(given: str, what: str) -> str:

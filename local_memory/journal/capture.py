@@ -47,13 +47,17 @@ class Capture:
         found = {"decisions": phrases.decisions(text), "next": phrases.next_step(text, labelled_only=True)}
         self.trail.add(self.event("asked", phrases.gist(text, 200), **found))
 
-    def replied(self, answer: str) -> None:
-        """The agent's last message of a turn."""
+    def replied(self, answer: str, transcript: str = "", *, aside: bool = False) -> None:
+        """The agent's last message of a turn. An `aside` answers a hook, and is not where the work stands."""
         from local_memory.journal import phrases
 
+        if not answer and transcript:
+            from local_memory.journal.transcript import last_answer
+
+            answer = last_answer(transcript)
         if text := self.clean(answer):
             found = {"decisions": phrases.decisions(text), "next": phrases.next_step(text)}
-            self.trail.add(self.event("replied", phrases.gist(text, 300), **found))
+            self.trail.add(self.event("replied", "" if aside else phrases.gist(text, 300), **found))
 
     def edited(self, files: tuple[str, ...]) -> None:
         if paths := tuple(self.clean(path) for path in map(self.journal.relative, files[:50]) if path):
@@ -61,7 +65,7 @@ class Capture:
 
     def finished(self, command: str, cwd: str, printed: str, failed: bool | None, status: int | None) -> None:
         """A shell command has ended. `failed` is None where the host does not say."""
-        if status in _STOPPED or not Invocation(command).work:
+        if status in _STOPPED:
             return
         whole = Invocation.at(self.clean(command), cwd, self.journal.top)
         if not whole.work or whole.in_background:

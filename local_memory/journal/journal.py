@@ -26,9 +26,9 @@ class Journal:
         return os.path.join(cache_folder(self.places.clone), "journal")
 
     @property
-    def captures(self) -> bool:
-        """Whether anything may be recorded that nobody asked to log."""
-        return self.places.settings.capture and not self.places.settings.readonly
+    def dismissed(self) -> str:
+        """The file that lists the proposals that were turned down."""
+        return os.path.join(self.folder, "dismissed.jsonl")
 
     @cached_property
     def branch(self) -> str:

@@ -74,7 +74,7 @@ def _files(journal: Journal) -> dict[str, tuple[str, int]]:
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(trail.folder_of(journal)) as listing:
         dated |= {item.path: "" for item in listing if item.name[0] != "."}
     found = {}
-    for path, day in dated.items():
+    for path, day in (dated | {journal.dismissed: ""}).items():
         with suppress(FileNotFoundError):
             info = os.stat(path)
             found[path] = day or stamp(info.st_mtime)[:10], info.st_size

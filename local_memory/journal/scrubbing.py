@@ -59,13 +59,15 @@ def scrub(text: str, hidden: frozenset[int] = frozenset()) -> str:
 
 
 def marks(text: str) -> set[int]:
-    """Short hashes of the words that occur only in the private parts of `text`.
+    """Short hashes of the words that occur only in the private parts and the secrets of `text`.
 
     An agent repeats what it was told, without the tags. Twenty bits find a word again, and are too few to
     say which word it was.
     """
     public = private.strip(text)
-    if len(public) == len(text):
+    if len(public) <= 2 * _SCANNED:
+        public = secrets.mask(public)
+    if public == text:
         return set()
     from local_memory.search.wordlists import stop_words
 

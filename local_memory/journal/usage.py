@@ -7,6 +7,8 @@ from local_memory.journal.days import Days
 from local_memory.journal.event import Event
 from local_memory.store.places import Places
 
+_PRINTERS = ("cat", "bat", "head", "tail", "less", "sed", "nl", "Get-Content")
+
 
 class Usage:
     """How one memory has been used, over the days that the journal keeps."""
@@ -64,3 +66,21 @@ def counts(places: Places) -> dict[str, Usage]:
 def since(places: Places) -> str:
     """The first day on record; empty if there is none."""
     return next(iter(days(places).kept()), "")
+
+
+def files_opened(places: Places, files: Iterable[str], command: str, cwd: str) -> list[str]:
+    """The ids of the memories among `files`, and among those that `command` prints."""
+    from local_memory.journal.shell.parsing import steps
+    from local_memory.store.layout import is_topic
+
+    printed = [word for step in steps(command) if step.program in _PRINTERS for word in step.words[1:]]
+    found = []
+    for given in (*files, *printed):
+        path = os.path.realpath(os.path.join(cwd, os.path.expanduser(given.replace("\0", ""))))
+        roots = {"team": places.team, "personal": places.personal, "global": places.everywhere}
+        for scope, root in roots.items():
+            rel = path.removeprefix(root + os.sep).replace(os.sep, "/")
+            if path.startswith(root + os.sep) and is_topic(rel) and os.path.isfile(path):
+                found.append(f"{scope}/{rel[:-3]}")
+                break
+    return found

@@ -85,6 +85,15 @@ def test_the_official_client_calls_every_tool(repo, team, transport):
             assert (await ask("memory_write", action="confirm", name="b"))["memory"]["confidence"] >= 0.7
             await ask("memory_write", action="contradict", name="b", body="One took 90 seconds.")
             assert (await ask("memory_read", name="b"))["memory"]["body"].startswith("Measured.")
+            await ask("journal_log", kind="decision", text="Stream uploads", next="Add the parser")
+            assert "Next: Add the parser" in (await ask("journal_read"))["text"]
+            await ask("journal_log", kind="failure", text="Needs Docker", command="make test")
+            assert (
+                "Needs Docker" in (await ask("journal_guard", action="make test"))["warnings"][0]["message"]
+            )
+            assert (await ask("journal_distill"))["proposals"] == []
+            held = await ask("coordinate", action="acquire", subject="schema", holder="one")
+            assert [lease["holder"] for lease in held["leases"]] == ["one"]
             await ask("memory_forget", name="b")
             assert (await ask("memory_status"))["stores"][0]["active"] == 0
             assert called == {tool.name for tool in tools}

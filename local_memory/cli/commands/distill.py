@@ -7,6 +7,7 @@ import typer
 from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
 from local_memory.cli.writes import changes_data, show_changes
+from local_memory.errors import invalid
 from local_memory.workspace import Workspace
 
 GROUP = options.WORK
@@ -17,10 +18,17 @@ def command(
     ws: Workspace,
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Only these proposals.")] = None,
     apply: Annotated[bool, typer.Option("--apply", help="Write them as memories.")] = False,
+    dismiss: Annotated[bool, typer.Option("--dismiss", help="Do not propose these again.")] = False,
     scope: Annotated[str, typer.Option("--scope", help="personal, team or global.")] = "personal",
     dry_run: options.DryRun = False,
 ) -> Reply:
     """Propose memories and recipes for what recurs in the journal."""
+    if dismiss and apply:
+        raise invalid("Give --apply or --dismiss, not both.")
+    if dismiss:
+        gone = ws.dismiss_lessons(ids or (), dry_run=dry_run)
+        done = f"{'Dry run: would dismiss' if dry_run else 'Dismissed'} {output.count(len(gone), 'proposal')}"
+        return Reply({"proposals": gone}, lambda: output.say(done))
     apply = apply or dry_run
     found = ws.distill(ids or (), apply=apply, scope=scope, dry_run=dry_run)
 

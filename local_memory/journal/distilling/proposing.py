@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
+from local_memory.journal import keeping, lines
 from local_memory.journal.distilling import recipes, recurring
 from local_memory.journal.distilling.proposal import Lesson, id_for
 from local_memory.journal.event import Event
@@ -29,12 +30,12 @@ def propose(project: Project) -> list[Lesson]:
     cited = " ".join(
         " ".join([fields.get("source", ""), *fields.get("evidence", ())]) for fields in earlier.values()
     )
+    cited += " ".join(note.text for note in lines.read(journal.dismissed))
     runs = recipes.stretches(journal)
     lessons = [*recurring.lessons(list(journal.days.newest_first())[::-1]), *recipes.lessons(runs)]
-    known, found = Descriptions(entries), list(_tallies(earlier, runs))
+    known, found = Descriptions(entries), [each for each in _tallies(earlier, runs) if each.id not in cited]
     for lesson in sorted(lessons, key=lambda lesson: (-lesson.conversations, lesson.id)):
-        ids = [event.id for event in lesson.evidence if not lesson.script and not event.decisions]
-        if len(found) < _MOST and not any(id in cited for id in (lesson.id, *ids)):
+        if len(found) < _MOST and not any(id in cited for id in _marks(lesson)):
             alike = known.closest(Text(lesson.description).head, 3)
             said = (
                 other.description == lesson.description
@@ -58,6 +59,18 @@ def chosen(lessons: list[Lesson], ids: Iterable[str]) -> list[Lesson]:
                 "not-found", f"No proposal has the id {id[:50]!r}.", "`distill` lists them."
             )
     return [by_id[id] for id in wanted] if wanted else lessons
+
+
+def dismiss(journal: Journal, lessons: list[Lesson]) -> None:
+    keeping.refuse_if_readonly(journal.places)
+    marks = " ".join(mark for lesson in lessons for mark in _marks(lesson))
+    lines.append(journal.dismissed, Event.new("dismissed", marks), durable=True)
+
+
+def _marks(lesson: Lesson) -> list[str]:
+    """What shows that a lesson has been dealt with, even after its oldest events have gone."""
+    own = (event.id for event in lesson.evidence if not lesson.steps and not event.decisions)
+    return [lesson.id, *own]
 
 
 def write(project: Project, changes: ChangeSet, lessons: list[Lesson], scope: str) -> list[Entry]:
@@ -116,7 +129,7 @@ def _tallies(earlier: dict[Entry, dict[str, object]], runs: list[list[recipes.Ru
             )
             if notes:
                 yield Lesson(
-                    id=id_for(entry.id),
+                    id=id_for(entry.id + notes[-1].id),
                     kind="tally",
                     description=entry.description,
                     body=f"Run {len(notes)} more since it was last counted.",

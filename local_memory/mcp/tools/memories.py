@@ -43,6 +43,10 @@ class Whole(Brief):
     body: str
 
 
+class Related(Brief):
+    reasons: list[str]
+
+
 class FileChange(BaseModel):
     action: str
     path: str
@@ -55,6 +59,8 @@ class Found(Result):
 class Read(Result):
     memory: Whole
     next_offset: int | None = None
+    related: list[Related] = []
+    events: list[str] = []
 
 
 class Written(Result):
@@ -90,11 +96,18 @@ def memory_read(
     ws: Workspace,
     name: Name,
     offset: Annotated[int, Field(ge=0, description="A long body's next_offset.")] = 0,
+    related: Annotated[bool, Field(description="Also related memories and journal events.")] = False,
 ) -> dict[str, Any]:
     """Read one memory in full."""
     memory = ws.show(name)
     body, end = memory.body or "", offset + _PAGE
-    more = {"next_offset": end} if end < len(body) else {}
+    more: dict[str, Any] = {"next_offset": end} if end < len(body) else {}
+    if not offset:
+        ws.count_opened(memory.id)
+    if related:
+        page = ws.related(name, limit=10)
+        events = [f"{event.day} {event.kind} {event.id}: {event.text[:500]}" for event in page.events]
+        more |= {"related": page.memories, "events": events}
     return {"memory": memory.to_dict() | {"body": body[offset:end]}, **more}
 
 
