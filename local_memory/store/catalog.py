@@ -8,7 +8,7 @@ from local_memory.store import cache, layout
 from local_memory.store.entry import Entry, digest, make_entry
 from local_memory.store.scan import Scan
 
-_VERSION = 3  # raise it when `Entry`, or the way a file is read, changes
+_VERSION = 4  # raise it when `Entry`, or the way a file is read, changes
 _DIGEST = Entry._fields.index("digest")
 
 

@@ -34,6 +34,7 @@ class Entry(NamedTuple):
     distinct_from: tuple[str, ...]
     guards: tuple[str, ...]
     links: tuple[str, ...]  # Markdown files by path from the store's root; a wikilink as `[[name`, folded
+    contradicted: bool
     flawed: bool  # part of it could not be understood
     marked: bool  # a line starts like a conflict marker
     digest: int  # of the bytes
@@ -83,6 +84,7 @@ def make_entry(scope: str, rel: str, data: bytes) -> Entry:
         distinct_from=tuple(get("distinct-from", ())),
         guards=tuple(get("guards", ())),
         links=tuple(dict.fromkeys(targets)),
+        contradicted=bool(get("contradictions")),
         flawed=any(flaw.kind == "unreadable" for flaw in parsed.problems),
         marked="\n<<<<<<<" in "\n" + text,
         digest=digest(data),

@@ -27,6 +27,8 @@ KINDS = {
     "superseded-by": "names",
     "distinct-from": "names",
     "merge-settled": "list",
+    "rulings": "list",
+    "confirmed-at": "list",
     "guards": "lines",
     "contradictions": "lines",
     "evidence": "lines",
