@@ -161,7 +161,9 @@ class Store:
         wanted = fold(name)
         rels = self._stems.get(wanted.rpartition("/")[2], [])
         if "/" in wanted:
-            rels = [rel for rel in rels if fold(f"/{self.scope}/{rel[:-3]}").endswith("/" + wanted)]
+            scope = self.origin or self.scope
+            wanted = wanted.removeprefix("link:") if self.origin else wanted
+            rels = [rel for rel in rels if fold(f"/{scope}/{rel[:-3]}").endswith("/" + wanted)]
         return sorted(rels or (self._aliases.get(wanted, []) if aliases else []))
 
     def named(self, name: str, *, aliases: bool = True) -> list[Entry]:
