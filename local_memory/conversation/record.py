@@ -6,6 +6,7 @@ import time
 
 from local_memory import folders
 
+TRIAL = "local_memory_trial"  # the key that marks an event as one of `doctor`'s
 _LIMIT = 64 * 1024
 
 

@@ -18,7 +18,8 @@ class Conversation:
     def __init__(self, session: str, subagent: str = "", project: str = "") -> None:
         name = folders.key(session[:200].replace("/", "-"))
         self._path = os.path.join(_folder(), name) if session else ""
-        self._reader = folders.key(f"{project}/{subagent[:200]}")[-16:]  # whose context holds what was given
+        self._subagent = folders.key(subagent[:200])[-16:]
+        self._reader = f"{self._subagent} {folders.key(project)[-16:]}"  # whose context holds what was given
 
     def note(self, kind: str, *values: str) -> bool:
         """Append facts. A value is one line, and never holds anything that the user or a tool wrote."""
@@ -48,13 +49,16 @@ class Conversation:
         for kind, value in self._read():
             if kind == f"given {self._reader}":
                 found.add(value)
-            elif kind == "compacted":
+            elif kind == f"emptied {self._subagent}":
                 found.clear()
         return found
 
-    def give(self, ids: list[str]) -> None:
-        if ids:
-            self.note(f"given {self._reader}", *ids)
+    def give(self, ids: list[str]) -> bool:
+        return self.note(f"given {self._reader}", *ids) if ids else self.note("told")
+
+    def empty(self) -> None:
+        """The agent's context was compacted or cleared, so everything may be given again."""
+        self.note(f"emptied {self._subagent}")
 
     def began(self) -> int | None:
         """When we first heard of it, in nanoseconds."""

@@ -4,64 +4,78 @@ A hook never breaks its host. Whatever goes wrong, it exits 0, prints nothing an
 """
 
 import json
-import os
-import sys
 
+from local_memory.conversation import record
 from local_memory.hooks import intake
-from local_memory.hooks.event import EVENTS, Event, Reply
+from local_memory.hooks.event import EVENTS, Event, Reply, load
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import ModuleType
+Payload = dict[str, object]
 
-    from local_memory.hooks.hosts.payload import Payload
-
-HOSTS = ("claude", "codex")
+HOSTS = ("claude", "codex", "cursor", "gemini", "hermes")
+ROOM = 10_000  # characters; past that, a host hands the model a file's path instead
 
 # The functions, as `module.function` in this package, that are called with each event and its reply.
-_STEPS: dict[str, tuple[str, ...]] = dict.fromkeys(EVENTS, ())
+_STEPS = {
+    "session-start": ("opening.start",),
+    "prompt": ("opening.prompt",),
+    "pre-tool": ("touching.covering",),
+    "post-tool": ("touching.written", "touching.covering", "reminder.count"),
+    "tool-failed": ("reminder.count",),
+    "stop": ("reminder.stop",),
+    "pre-compact": ("opening.compact",),
+    "session-end": (),
+}
 
 
 def main(argv: list[str]) -> int:
     name, host = "", "claude"
     try:
         name, host = _arguments(argv)
-        answer = respond(name, host, intake.read())
-        if answer:
-            os.write(1, json.dumps(answer).encode() + b"\n")
+        data = intake.read()
+        if "--plugin" in argv and load("hosts.claude").has_project_hooks():
+            return 0
+        if answer := respond(name, host, data):
+            print(json.dumps(answer), flush=True)
     except (Exception, KeyboardInterrupt) as error:
         _log(Event(name, host), error)
     return 0
 
 
-def respond(name: str, host: str, data: "Payload") -> "Payload | None":
+def respond(name: str, host: str, data: Payload) -> Payload | None:
     """The host's own form of the answer to its event `data`, or None if there is nothing to say."""
+    if host == "claude" and "cursor_version" in data:
+        host = "cursor"
+        if load("hosts.cursor").has_own_hooks(data):
+            return None
     event = Event(name, host)
-    translator = _load(f"hosts.{host}")
-    translator.read(event, data)
-    if event.places.settings.disabled:
+    event.translator.read(event, data)
+    if event.moot or event.places.settings.disabled:
         return None
-    reply = Reply(event.room)
-    for step in ("learning.before", *_STEPS[event.name], "learning.after"):
+    reply = Reply(ROOM if event.heard else 0)
+    steps = ("learning.before", *_STEPS[event.name], "learning.after")
+    if data.get(record.TRIAL):  # `doctor` wants to see that a wire carries, and to leave no trace
+        steps = ()
+        if not reply.say(record.TRIAL):
+            return {record.TRIAL: True}
+    for step in steps:
         module, _, function = step.partition(".")
         try:
-            getattr(_load(module), function)(event, reply)
+            getattr(load(module), function)(event, reply)
         except Exception as error:  # one part's fault does not cost the others their say
             _log(event, error)
     if not reply.parts and not reply.deny:
         return None
-    from local_memory.conversation import record
-
-    event.conversation.give(reply.memories)
-    record.delivered(
-        event.places.state, event.host, event.name, len(reply.deny or reply.text), reply.memories
-    )
-    answer: Payload = translator.write(event, reply)
+    if steps:
+        if not event.conversation.give(reply.memories) and event.session:
+            return None  # what cannot be remembered would be said again and again
+        size = len(reply.deny or reply.text)
+        record.delivered(event.places.state, event.host, event.name, size, reply.memories)
+    answer: Payload = event.translator.write(event, reply)
     return answer
 
 
 def _arguments(argv: list[str]) -> tuple[str, str]:
-    words = [part for word in argv if word != "--json" for part in word.split("=", 1)]
+    words = [part for word in argv if word not in ("--json", "--plugin") for part in word.split("=", 1)]
     host = "claude"
     if "--host" in words[:-1]:
         at = words.index("--host")
@@ -73,15 +87,8 @@ def _arguments(argv: list[str]) -> tuple[str, str]:
     return words[0], host
 
 
-def _load(module: str) -> "ModuleType":
-    __import__(name := f"local_memory.hooks.{module}")
-    return sys.modules[name]
-
-
 def _log(event: Event, error: BaseException) -> None:
     try:
-        from local_memory.conversation import record
-
         record.failed(event.places.state, event.host, event.name, error)
     except Exception:
         return

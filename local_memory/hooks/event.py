@@ -4,6 +4,7 @@ Every hook imports this, so it holds plain classes and imports next to nothing.
 """
 
 import os
+import sys
 from functools import cached_property
 
 from local_memory.conversation.state import Conversation
@@ -11,6 +12,8 @@ from local_memory.store.places import Places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import ModuleType
+
     from local_memory.store.project import Project
 
 EVENTS = (
@@ -57,11 +60,12 @@ class Event:
     interrupted = False  # the call was cancelled or denied, and did not fail by itself
     continued = False  # stop: a Stop hook has already prolonged this turn, or the turn was aborted
     answer = ""  # stop: the agent's last message
-    room = 0  # the characters that can reach the model from this event
+    moot = False  # the host calls, but nothing has happened
 
     def __init__(self, name: str, host: str) -> None:
         self.name = name  # one of EVENTS; a failed call is `tool-failed` on every host
         self.host = host
+        self.heard = name not in ("pre-compact", "session-end")  # whether words can reach the model from here
         self.arguments: dict[str, object] = {}  # the tool's input
 
     @cached_property
@@ -82,6 +86,15 @@ class Event:
     @cached_property
     def conversation(self) -> Conversation:
         return Conversation(self.session, self.subagent, self.places.clone)
+
+    @cached_property
+    def stores(self) -> list[str]:
+        """The folders of the stores that can be written, whether they exist or not."""
+        return [self.places.team, self.places.personal, self.places.everywhere]
+
+    @property
+    def translator(self) -> "ModuleType":
+        return load(f"hosts.{self.host}")
 
     @property
     def typed(self) -> bool:
@@ -110,3 +123,9 @@ class Reply:
     @property
     def text(self) -> str:
         return "\n\n".join(self.parts)
+
+
+def load(module: str) -> "ModuleType":
+    """One module of this package, imported only when an event needs it."""
+    __import__(name := f"local_memory.hooks.{module}")
+    return sys.modules[name]

@@ -2,8 +2,14 @@
 
 import os
 
+from local_memory.hooks import transcript
 from local_memory.hooks.event import Event, Reply
 from local_memory.hooks.hosts.payload import Payload, context, finish, number_after, read_shared, table, text
+from local_memory.store.places import Places
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 EVENTS = {
     "session-start": "SessionStart",
@@ -24,13 +30,11 @@ TOOLS = {
     "NotebookEdit": "edit",
     "Write": "edit",
 }
-ROOM = 10_000
 
 
 def read(event: Event, data: Payload) -> None:
     event.launched = os.environ.get("CLAUDE_PROJECT_DIR", "")
     read_shared(event, data, TOOLS)
-    event.room = 0 if event.name in ("pre-compact", "session-end") else ROOM
     if event.name == "tool-failed":
         error = text(data, "error")
         finish(event, error, number_after("Exit code ", error[:40]))
@@ -44,7 +48,28 @@ def read(event: Event, data: Payload) -> None:
 
 def unattended(event: Event) -> bool:
     """`claude -p` and the SDKs, whose caller takes the last message for the answer."""
-    return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+    entrypoint = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "")
+    return entrypoint.startswith("sdk") or entrypoint.endswith("github-action")
+
+
+def has_project_hooks() -> bool:
+    """Whether the project's own wiring is loaded too, in which case the plugin's hooks keep quiet."""
+    places = Places(os.environ.get("CLAUDE_PROJECT_DIR") or ".")
+    files = [(places.cwd, "settings.json"), *((f, "settings.local.json") for f in (places.cwd, places.clone))]
+    paths = (os.path.join(folder, ".claude", name) for folder, name in files)
+    return any(b"hooks/local-memory.sh" in transcript.head(path, 1 << 20) for path in paths)
+
+
+def past_calls(event: Event) -> "Iterator[Event]":
+    """The conversation's latest tool calls, from its transcript."""
+    for row in transcript.rows_with(event.transcript, b'"tool_use"', last=4_000_000):
+        blocks = table(row, "message").get("content")
+        for block in blocks if isinstance(blocks, list) else ():
+            if isinstance(block, dict) and block.get("type") == "tool_use":
+                call = Event("post-tool", event.host)
+                fields = {"cwd": event.cwd, "tool_name": block.get("name"), "tool_input": block.get("input")}
+                read_shared(call, fields, TOOLS)
+                yield call
 
 
 def write(event: Event, reply: Reply) -> Payload:

@@ -1,0 +1,25 @@
+"""`local-memory context`."""
+
+from typing import Annotated
+
+import typer
+
+from local_memory.cli import options, output
+from local_memory.cli.reply import Reply
+from local_memory.workspace import Workspace
+
+GROUP = options.AGENTS
+EXAMPLE = "local-memory context --host codex"
+
+
+def command(
+    ws: Workspace,
+    host: Annotated[
+        str, typer.Option("--host", metavar="NAME", help="Leave out what this host loads by itself.")
+    ] = "claude",
+    everything: Annotated[bool, typer.Option("--all", help="Leave nothing out.")] = False,
+) -> Reply:
+    """Print what an agent is told when a conversation starts."""
+    snapshot = ws.context(host=None if everything else host)
+    data = {"memories": snapshot.memories, "text": snapshot.text}
+    return Reply(data, lambda: output.say(snapshot.text) if snapshot.text else None)

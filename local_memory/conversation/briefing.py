@@ -1,0 +1,14 @@
+"""The `context` verb: what the session-start hook would say, without changing anything."""
+
+from local_memory.conversation import loaded, snapshot
+from local_memory.errors import invalid
+from local_memory.store.project import Project
+
+HOSTS = ("claude", "codex", "cursor", "opencode", "gemini", "hermes")
+
+
+def brief(project: Project, host: str | None) -> snapshot.Snapshot:
+    if host is not None and (host := host.strip().lower()) not in HOSTS:
+        raise invalid(f"There is no host {host!r}.", f"Use one of: {', '.join(HOSTS)}.")
+    known = loaded.lines(project.places, host or "", project.places.cwd)
+    return snapshot.take(project, known)

@@ -1,0 +1,56 @@
+"""Whether any memory could be about a file: answered on every file tool call, so without loading the stores.
+
+It keeps the fixed start and end of each `paths` pattern. A wrong yes only costs time.
+"""
+
+import os
+
+from local_memory.folders import within
+from local_memory.store import cache
+from local_memory.store.places import Places, cache_folder
+from local_memory.store.scan import scan
+
+UNKNOWN = "?"  # stands for the memories of a store that is too large to read now
+QUICK = 1_500  # files that a hook may parse while the host waits
+_SCOPES = ("team", "personal", "global")
+Ends = list[tuple[str, str, str]]  # a pattern's start, its end, and the memory's id
+
+
+def possible(places: Places, stores: list[str], files: tuple[str, ...]) -> set[str]:
+    """The ids of the memories that may cover one of `files`. `stores` are the folders of the three scopes."""
+    real = [os.path.join(os.path.realpath(os.path.dirname(file)), os.path.basename(file)) for file in files]
+    bases = {places.root, places.top or places.root}
+    rels = [
+        file[len(base) + 1 :].replace(os.sep, "/") for file in real for base in bases if within(file, base)
+    ]
+    return {
+        memory
+        for scope, root in zip(_SCOPES, stores, strict=True)
+        if rels and os.path.isdir(root)
+        for start, end, memory in _ends(places, scope, root)
+        for rel in rels
+        if rel.startswith(start) and end in rel
+    }
+
+
+def _ends(places: Places, scope: str, root: str) -> Ends:
+    found = scan(root)
+    path = os.path.join(cache_folder(root), "store", "path-patterns")
+    version = f"1 {scope} {len(found.stamps)} {sum(found.stamps.values())}"
+    ends: Ends | None = cache.load(path, version)
+    if ends is None:
+        from local_memory.store.project import Project
+
+        store = Project(places).store(scope)
+        if store.unparsed() > QUICK:
+            return [("", "", UNKNOWN)]
+        ends = [(*_fixed(pattern), entry.id) for entry in store.active() for pattern in entry.paths]
+        if not found.recent:
+            cache.save(path, ends, version)
+    return ends
+
+
+def _fixed(pattern: str) -> tuple[str, str]:
+    pattern = pattern.replace("\\", "/").removeprefix("./").strip("/")
+    pieces = pattern.translate(dict.fromkeys(map(ord, "*?[]{}"), "\0")).split("\0")
+    return pieces[0].rstrip("/"), pieces[-1].lstrip("/")

@@ -1,0 +1,109 @@
+"""The reminder to save: once a conversation, after real work, and only if nothing was saved."""
+
+import os
+
+from local_memory.folders import within
+from local_memory.hooks import touching
+from local_memory.hooks.event import REMINDER_TAG, Event, Reply
+
+# Real work is one changed file, or five commands, a failed one counting twice.
+_ENOUGH, _EDIT, _FAILURE, _COMMAND = 5, 5, 2, 1
+_SAVING_VERBS = ("add", "update", "supersede", "confirm", "contradict")
+
+_QUESTION = (
+    "This conversation has done real work and saved no memory. Did it turn up something that the next one"
+    " would need and could not get from the code or git: a decision and its reason, a trap, a correction"
+    " by the user, a place outside the repo?"
+)
+_HOW = (
+    'with the memory_write tool or `local-memory add "ONE LINE" --body "WHY"` (search first; the `memory`'
+    " skill has the rest)"
+)
+_IF_SO = {
+    "auto": f"If so, save it {_HOW}.",
+    "ask": f"If so, propose it to the user in a line, and only once they agree save it {_HOW}.",
+}
+_AT_STOP = "If not, say so in a few words and stop. Nothing else needs doing or repeating."
+_MIDWAY = "That can wait until the task is done. Leave it out of the final answer, which a program may read."
+
+
+def count(event: Event, reply: Reply) -> None:
+    """Weigh a finished tool call. Where a program reads the last message, this is also when to remind."""
+    if event.places.settings.save == "manual":
+        return
+    conversation = event.conversation
+    if _saves(event) or (event.name == "post-tool" and touching.memory_files(event)):
+        conversation.note("saved")
+    elif weight := _weight(event, event):
+        if _work(event) < _ENOUGH:
+            conversation.note("work", str(weight))
+        is_due = not event.subagent and _work(event) >= _ENOUGH and _is_wanted(event)
+        if is_due and event.places.settings.save == "auto" and _is_unattended(event):  # `ask` needs a person
+            _remind(event, reply, _MIDWAY)
+
+
+def stop(event: Event, reply: Reply) -> None:
+    if event.continued or event.subagent or not _is_wanted(event) or _is_unattended(event):
+        return
+    work = _work(event)
+    if not work and event.host == "claude":  # the tool hooks may not be wired
+        calls = list(event.translator.past_calls(event))
+        if any(_saves(call) or _edits_memory(event, call) for call in calls):
+            event.conversation.note("saved")
+            return
+        work = sum(_weight(event, call) for call in calls)
+    # Hermes calls this hook only after the agent has changed code.
+    if work >= _ENOUGH or event.host == "hermes":
+        _remind(event, reply, _AT_STOP)
+
+
+def _remind(event: Event, reply: Reply, closing: str) -> None:
+    text = f"{REMINDER_TAG} {_QUESTION} {_IF_SO[event.places.settings.save]} {closing}"
+    if len(text) > reply.room:
+        return
+    from local_memory.conversation import upkeep
+
+    if upkeep.written_since(event.project, event.conversation.began()):
+        event.conversation.note("saved")
+    elif event.conversation.claim("reminder"):
+        reply.say(text)
+
+
+def _is_wanted(event: Event) -> bool:
+    places, conversation = event.places, event.conversation
+    if places.settings.save == "manual" or places.settings.readonly:
+        return False
+    is_project = bool(places.top) or os.path.isdir(places.team)
+    return is_project and not conversation.facts("saved") and not conversation.facts("claim reminder")
+
+
+def _is_unattended(event: Event) -> bool:
+    return os.environ.get("CI", "").lower() not in ("", "0", "false") or event.translator.unattended(event)
+
+
+def _work(event: Event) -> int:
+    return sum(int(value) for value in event.conversation.facts("work") if value.isdecimal())
+
+
+def _weight(event: Event, call: Event) -> int:
+    if call.interrupted:
+        return 0
+    if call.tool == "shell":
+        return _FAILURE if call.name == "tool-failed" else _COMMAND
+    project = event.places.top or event.places.root
+    in_project = any(
+        within(os.path.realpath(path), project) for path in call.files
+    )  # not a plan or a scratch file
+    return _EDIT if call.tool == "edit" and call.name == "post-tool" and in_project else 0
+
+
+def _saves(call: Event) -> bool:
+    if call.name != "post-tool" or "--dry-run" in call.command or "--help" in call.command:
+        return False
+    by_command = any(f"local-memory {verb} " in call.command for verb in _SAVING_VERBS)
+    return by_command or call.tool_name.endswith("memory_write")
+
+
+def _edits_memory(event: Event, call: Event) -> bool:
+    paths = map(os.path.realpath, call.files if call.tool == "edit" else ())
+    return any(within(path, store) for path in paths for store in event.stores)
