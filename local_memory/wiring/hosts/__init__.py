@@ -1,0 +1,1 @@
+"""Wiring agent hosts: their hooks, MCP entries, skills and rule."""
