@@ -1,6 +1,7 @@
 """The public Python API."""
 
 from local_memory.api.checking import Checking
+from local_memory.api.context import Context
 from local_memory.api.coordinating import Coordinating
 from local_memory.api.exchange import Exchange
 from local_memory.api.finding import Finding
@@ -25,6 +26,7 @@ class Workspace(
     Exchange,
     Learning,
     Coordinating,
+    Context,
 ):
     """The memory of the project at `path`, with the verbs of the command line.
 
