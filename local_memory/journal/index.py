@@ -129,7 +129,7 @@ class Index:
 
     def _save(self, name: str, value: object) -> bool:
         cache.save(os.path.join(self._folder, name), value, _VERSION)
-        return self._load(name) == value
+        return bool(self._load(name) == value)
 
 
 def _hash(key: str) -> int:

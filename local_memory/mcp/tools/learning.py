@@ -21,9 +21,9 @@ class Logged(Result):
 
 class Told(Result):
     text: str | None = None
-    events: list[dict[str, Any]] = []
-    memories: list[Related] = []
-    usage: dict[str, dict[str, Any]] = {}
+    events: list[dict[str, Any]] = Field(default_factory=list)
+    memories: list[Related] = Field(default_factory=list)
+    usage: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
 
 class Caution(BaseModel):
@@ -49,8 +49,8 @@ class Lesson(BaseModel):
 
 class Lessons(Result):
     proposals: list[Lesson]
-    memories: list[Brief] = []
-    changes: list[FileChange] = []
+    memories: list[Brief] = Field(default_factory=list)
+    changes: list[FileChange] = Field(default_factory=list)
 
 
 def journal_log(

@@ -59,14 +59,14 @@ class Found(Result):
 class Read(Result):
     memory: Whole
     next_offset: int | None = None
-    related: list[Related] = []
-    events: list[str] = []
+    related: list[Related] = Field(default_factory=list)
+    events: list[str] = Field(default_factory=list)
 
 
 class Written(Result):
     changes: list[FileChange]
     memory: Brief | None = None
-    similar: list[Brief] = []
+    similar: list[Brief] = Field(default_factory=list)
 
 
 class Health(Result):
