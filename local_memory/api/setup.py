@@ -34,7 +34,12 @@ class Setup(Base):
         from local_memory.wiring.install import init
 
         changes = init(
-            self._project(), hosts=hosts, indexes=indexes, hooks=hooks, private=private, dry_run=dry_run
+            self._project(),
+            hosts=dict.fromkeys(hosts, hooks),
+            indexes=indexes,
+            hooks=hooks,
+            private=private,
+            dry_run=dry_run,
         )
         return Outcome(changes=changes)
 

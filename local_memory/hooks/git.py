@@ -14,9 +14,19 @@ _SHOWN = 20
 
 
 def main(argv: list[str]) -> int:
-    """A fault exits 1, on which the scripts fall back to what they can do alone."""
+    """A fault is logged for `doctor` and exits 1, on which the scripts do what they can alone."""
     hook, since = [*argv, "", ""][:2]
     places = Places(os.getcwd())
+    try:
+        return _run(places, hook, since)
+    except Exception as error:
+        from local_memory.conversation import record
+
+        record.failed(places.state, "git", hook, error)
+        return 1
+
+
+def _run(places: Places, hook: str, since: str) -> int:
     if not places.top or places.settings.disabled:
         return 0
     if hook == "pre-commit":

@@ -1,13 +1,13 @@
 """The `@` imports that put the hot caches into Claude Code's context."""
 
 import os
-import re
 from pathlib import Path
 
 from local_memory.changes.plan import ChangeSet
+from local_memory.conversation import loaded
 from local_memory.errors import LocalMemoryError
 from local_memory.folders import within
-from local_memory.store import layout, links
+from local_memory.store import layout
 from local_memory.store.places import TEAM_FOLDER, Places
 from local_memory.text import decode
 from local_memory.wiring import blocks, shared
@@ -70,10 +70,7 @@ def _imported(changes: ChangeSet, path: Path, *, ours: bool) -> set[str]:
     """The real paths that the file imports, with or without those in our block."""
     data = changes.read(path)
     text = decode((data if ours else blocks.remove(data, "markdown", str(path))) or b"")[0]
-    prose = re.sub(r"(?s)<!--.*?(?:-->|\Z)|`[^`\n]*`", " ", links.without_code(text)) if "@" in text else ""
-    folder = os.path.dirname(os.path.realpath(path))
-    targets = re.findall(r"(?<!\S)@((?:\\ |[^\s\0])+)", prose)
-    return {os.path.realpath(os.path.join(folder, target.replace("\\ ", " "))) for target in targets}
+    return loaded.imports(path, text)
 
 
 def _would_hide_agents(places: Places, changes: ChangeSet, holder: Path) -> bool:

@@ -1,7 +1,7 @@
 """`init` and `activate`: everything that connects a repo and a clone to the store, in one write."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from local_memory import writing
@@ -15,19 +15,23 @@ from local_memory.store.places import TEAM_FOLDER
 from local_memory.store.project import Project
 from local_memory.wiring import imports, local_indexes, patterns, scripts, shared
 from local_memory.wiring.activation import Clone
+from local_memory.wiring.hosts import plans
 
 
 def init(
     project: Project,
     *,
-    hosts: Sequence[str],
+    hosts: Mapping[str, bool],
     indexes: str | None,
     hooks: bool,
     private: bool,
     dry_run: bool,
     label: str = "init",
 ) -> list[Change]:
-    """`indexes` None keeps the repo's choice."""
+    """`hosts` says for each whether it gets hooks, and `hooks` whether git does.
+
+    `indexes` None keeps the repo's choice.
+    """
     if indexes not in (None, "committed", "local"):
         raise invalid(f"Indexes are `committed` or `local`, not {indexes!r}.")
     if private and indexes:
@@ -43,6 +47,8 @@ def init(
             local_indexes.plan_local(project, changes)
         elif indexes:
             local_indexes.plan_committed(project, changes)
+        for name, with_hooks in hosts.items():
+            plans.plan_install(project, changes, [name], hooks=with_hooks, private=private)
         if not places.top:
             changes.syncs.add("team")
             changes.note("This is not a git repository. After `git init`, run `local-memory init` again.")

@@ -11,6 +11,7 @@ from local_memory.store.places import TEAM_FOLDER
 from local_memory.store.project import Project
 from local_memory.wiring import imports, local_indexes, patterns, scripts, shared
 from local_memory.wiring.activation import Clone
+from local_memory.wiring.hosts import plans
 
 
 def uninstall(project: Project, *, dry_run: bool) -> list[Change]:
@@ -22,6 +23,7 @@ def uninstall(project: Project, *, dry_run: bool) -> list[Change]:
 
 def _plan(project: Project, changes: ChangeSet) -> Clone | None:
     places = project.places
+    plans.plan_uninstall(project, changes)
     imports.plan_removal(places, changes)
     scripts.plan_removal(places, changes)
     patterns.plan_removal(places, changes)

@@ -50,6 +50,11 @@ def command(
         reply.show()
         if dry_run or not outcome.changes:
             return
+        if not no_hooks:
+            from local_memory.journal.keeping import notice
+            from local_memory.store.places import Places
+
+            output.say(notice(Places(".")))
         if private:
             output.say("Git sees none of this. To share it with the team, run `local-memory init`.")
         else:

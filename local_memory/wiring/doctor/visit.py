@@ -12,6 +12,9 @@ from local_memory.wiring import install, patterns, scripts, shared
 from local_memory.wiring.activation import Clone
 from local_memory.wiring.check import Check
 from local_memory.wiring.doctor import clone, stores, trials
+from local_memory.wiring.hosts import checks as host_checks
+from local_memory.wiring.hosts import plans
+from local_memory.wiring.hosts.table import HOSTS
 
 _Examination = Callable[[Project], Iterable[Check]]
 
@@ -34,6 +37,7 @@ def examine(project: Project) -> list[Check]:
         }
     elif _is_activated(project):  # on a branch older than the store
         steps["git-hooks"] = clone.hooks
+    steps["agents"] = host_checks.checks
     checks: list[Check] = []
     for name, step in steps.items():
         try:
@@ -52,8 +56,15 @@ def repair(project: Project, *, dry_run: bool) -> list[Change]:
     before = Clone(places) if places.top else None
     mode = before.mode if before else None
     hooks = mode != "none" and (private or mode == "githooks" or scripts.present(places) or not before)
+    hosts = {name: host_checks.has_hooks(places, HOSTS[name]) for name in plans.installed(project)}
     changes = install.init(
-        project, hosts=[], indexes=None, hooks=hooks, private=private, dry_run=dry_run, label="doctor --fix"
+        project,
+        hosts=hosts,
+        indexes=None,
+        hooks=hooks,
+        private=private,
+        dry_run=dry_run,
+        label="doctor --fix",
     )
     if before and not hooks and mode != "none":  # the team commits no scripts, so this clone has its own
         changes += install.activate(project.afresh(), shims=None, dry_run=dry_run, anywhere=True)
