@@ -1,19 +1,61 @@
-"""What the last check against the code found broken, kept so that a search or a hook need not ask git."""
+"""What the last check against the code found broken, kept so that a search or a hook need not ask git.
 
+A mark goes by itself when its memory is edited, or when what it cites is back, as after a branch switch.
+"""
+
+import os
+import re
+from typing import NamedTuple
+
+from local_memory.folders import key
 from local_memory.store import cache
-from local_memory.store.entry import Entry
 from local_memory.store.store import Store
 
-
-def remember(store: Store, findings: dict[Entry, str]) -> None:
-    """Replace the record: each broken memory with a short account of what broke."""
-    cache.save(store.cache / "broken", {entry.rel: (entry.digest, why) for entry, why in findings.items()})
+_FORMAT = 2
 
 
-def recalled(store: Store) -> dict[str, str]:
-    """That account by path, for the memories that have not been edited since."""
-    record = cache.load(store.cache / "broken") or {}
-    entries = store.entries
-    return {
-        rel: why for rel, (digest, why) in record.items() if rel in entries and entries[rel].digest == digest
-    }
+class Mark(NamedTuple):
+    rel: str
+    why: str
+    path: str  # what is missing or, with `word`, the file that no longer has that word
+    word: str = ""
+
+
+def remember(store: Store, marks: list[Mark], checkout: str) -> None:
+    """Replace the record. Worktrees share a personal store but not their code, so each has its own."""
+    record = [(*mark, store.entries[mark.rel].digest, stamp(mark.path)) for mark in marks]
+    if record != (cache.load(_file(store, checkout), _FORMAT) or []):
+        cache.save(_file(store, checkout), record, _FORMAT)
+
+
+def recalled(store: Store, checkout: str = "") -> dict[str, str]:
+    """A short account of what broke, by the memory's path."""
+    found: dict[str, list[str]] = {}
+    for rel, why, path, word, digest, seen in cache.load(_file(store, checkout), _FORMAT) or ():
+        entry = store.entries.get(rel)
+        if entry and entry.digest == digest and (stamp(path) == seen or not _is_there(path, word)):
+            found.setdefault(rel, []).append(why)
+    return {rel: why + (f", and {len(more)} more" if more else "") for rel, (why, *more) in found.items()}
+
+
+def stamp(path: str) -> tuple[int, ...]:
+    """Differs once the file has changed; empty if there is none."""
+    try:
+        info = os.lstat(path)
+    except (OSError, ValueError):
+        return ()
+    return info.st_size, info.st_mtime_ns, info.st_ctime_ns, info.st_ino
+
+
+def _file(store: Store, checkout: str) -> str:
+    return os.path.join(store.cache, "broken" if store.scope == "team" else f"broken-{key(checkout)}")
+
+
+def _is_there(path: str, word: str) -> bool:
+    if not word or not os.path.isfile(path):
+        return not word and os.path.lexists(path)
+    try:
+        with open(path, "rb") as file:
+            return bool(re.search(rb"(?<![\w-])%b(?![\w-])" % re.escape(word.encode()), file.read(1_000_000)))
+    except OSError:
+        return False

@@ -1,6 +1,10 @@
 """What the upkeep verbs return. The attributes are the keys that `--json` prints."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from local_memory.changes.report import Change
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,3 +48,56 @@ class Status:
     context_tokens: int  # what the hot caches add to every conversation
     stores: list[StoreStatus]
     attention: list[Attention]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stale:
+    """One citation that no longer holds, or a memory that has expired."""
+
+    name: str
+    id: str
+    path: str  # the memory's file
+    line: int
+    state: str  # broken, drifted or expired
+    kind: str  # path, symbol, script, target or date
+    citation: str
+    detail: str
+    commit: str | None = None  # the one that did it; None for uncommitted work
+    replacement: str | None = None  # what a fix writes in place of the citation
+
+
+@dataclass(frozen=True, kw_only=True)
+class Staleness:
+    stale: list[Stale]
+    unchecked: list[str]  # ids of the memories that are older than a shallow clone's history
+    fixed: list[Stale] = field(default_factory=list)
+    changes: "list[Change]" = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chore:
+    """One thing that `tidy` proposes. `command` is set where a person has to decide."""
+
+    kind: str
+    memories: list[str]  # ids
+    summary: str
+    command: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tidying:
+    proposals: list[Chore]
+    changes: "list[Change]"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference:
+    """What became of one memory between two commits."""
+
+    kind: str  # learned, changed, superseded, retired, restored or removed
+    name: str
+    id: str
+    description: str
+    detail: str
+    superseded_by: list[str]
+    diff: str

@@ -1,0 +1,170 @@
+"""Questions about many commits at once, each answered by one process. The repo object is at the top level."""
+
+import codecs
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from local_memory.errors import LocalMemoryError
+from local_memory.git import Repo
+from local_memory.git.files import literal
+
+UNCOMMITTED = ""  # stands where a commit's id would
+_RAW = ("--raw", "-r", "-z", "-c", "--root", "--no-abbrev", "--encoding=UTF-8", "--format=%x01%H %s")
+
+
+class Node(NamedTuple):
+    id: str
+    time: int
+    parents: list[str]
+
+
+class Touch(NamedTuple):
+    """What one commit did to one file. `status` is A, D, M, or R with the new path in `to`."""
+
+    commit: str
+    subject: str
+    status: str
+    path: str
+    to: str = ""
+    before: str = ""  # blob ids, where git knows them
+    after: str = ""
+
+
+class Hunk(NamedTuple):
+    commit: str
+    path: str  # before the commit
+    removed: bytes
+    added: bytes
+
+
+def graph(repo: Repo) -> list[Node]:
+    """The commits that lead to HEAD, each before its parents."""
+    rows = map(
+        str.split, repo.text("rev-list", "--topo-order", "--parents", "--timestamp", "HEAD", "--").split("\n")
+    )
+    return [Node(commit, int(time), parents) for time, commit, *parents in rows]
+
+
+def commit_named(repo: Repo, name: str) -> str:
+    """The id of the commit that a person named."""
+    usable = not name.startswith("-") and "\0" not in name
+    found = usable and repo.text("rev-parse", "-q", "--verify", f"{name}^{{commit}}", check=False)
+    if not found or found.startswith("^"):
+        hint = "Check the name. In a shallow clone, fetch it first."
+        raise LocalMemoryError("not-found", f"Git knows no commit {name!r}.", hint)
+    return found
+
+
+def head(repo: Repo) -> str:
+    """HEAD's id; empty before the first commit."""
+    return repo.text("rev-parse", "-q", "--verify", "HEAD", check=False)
+
+
+def fork_point(repo: Repo, one: str, other: str) -> str:
+    found = repo.text("merge-base", one, other, check=False)
+    if not found:
+        hint = "In a shallow clone, run `git fetch --unshallow`."
+        raise LocalMemoryError("not-found", "Those two commits share no history.", hint)
+    return found
+
+
+def commits_since(repo: Repo, commit: str) -> set[str]:
+    return set(repo.text("rev-list", f"{commit}..HEAD", "--").split())
+
+
+def touches(repo: Repo, commits: Sequence[str]) -> list[Touch]:
+    """What these commits did, in their order. A merge counts only for what none of its parents had."""
+    output, left_out = _diff_tree(repo, commits, _RAW, ())
+    order = {commit: number for number, commit in enumerate(commits)}
+    return sorted([*_touches(output), *left_out], key=lambda touch: order[touch.commit])
+
+
+def touches_below(repo: Repo, folder: str) -> list[Touch]:
+    """What every commit did below `folder`, newest first. Short files need little likeness to count as moved."""
+    plain = ("--no-follow", "--no-relative", "--no-show-signature", "--no-color", "--topo-order")
+    return list(_touches(repo.run("log", *_RAW, *plain, "-M20%", "HEAD", "--", literal(folder))))
+
+
+def hunks(repo: Repo, commits: Sequence[str], ignored: Sequence[str]) -> Iterator[Hunk]:
+    """Each run of removed lines in these commits and then in the work tree, less files that match a glob."""
+    patch = ("-p", "-U0", "--no-color", "--diff-filter=DMR")
+    excluded = [f":(exclude,icase){glob}" for glob in ignored]
+    committed, _ = _diff_tree(repo, commits, ("-r", "--format=%x01%H", *patch), excluded)
+    pending = repo.run("diff-index", "-M", *patch, "HEAD", "--", *excluded, check=False)
+    for part in (*(b"\n" + committed).split(b"\n\x01")[1:], b"\n" + pending):
+        commit, *files = part.split(b"\ndiff --git ")
+        for file in files:
+            header, *runs = file.split(b"\n@@ ")
+            if named := re.search(rb'^--- (?:a/([^\t\n]*)|"a/(.*)")', header, re.M):
+                path = _text(named[1] or codecs.escape_decode(named[2])[0])
+                for run in runs:
+                    removed, _, added = run[run.find(b"\n") :].partition(b"\n+")
+                    if removed:
+                        removed, added = removed[2:].replace(b"\n-", b"\n"), added.replace(b"\n+", b"\n")
+                        yield Hunk(commit.strip().decode(), path, removed, added)
+
+
+def objects(repo: Repo, places: Sequence[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """The id of the file or folder at each (commit, path) that has one."""
+    asked = [place for place in dict.fromkeys(places) if not re.search("[\r\n]", place[1])]
+    if not asked:
+        return {}
+    request = "".join(f"{commit}:{path}\n" for commit, path in asked).encode("utf-8", "surrogateescape")
+    rows = repo.text("cat-file", "--batch-check=%(objectname)", "--buffer", input=request).split("\n")
+    return {place: row for place, row in zip(asked, rows, strict=False) if " " not in row}
+
+
+def files_at(repo: Repo, commit: str, folder: str) -> dict[str, str]:
+    """The blob id of each regular file below `folder`, by its path from there."""
+    rows = (
+        row.partition("\t")
+        for row in repo.text("ls-tree", "-r", "-z", commit, "--", f"{folder}/").split("\0")
+    )
+    return {path[len(folder) + 1 :]: about.split()[2] for about, _, path in rows if about.startswith("100")}
+
+
+def _diff_tree(
+    repo: Repo, commits: Sequence[str], options: Sequence[str], excluded: Sequence[str]
+) -> tuple[bytes, list[Touch]]:
+    """The output, and what was done to the files that it leaves out because a partial clone lacks their content."""
+    if not commits:
+        return b"", []
+    request = "\n".join([*commits, ""]).encode()
+    command = ("diff-tree", "--stdin", "-M", "-l3000", *options, "--", *excluded)
+    status, output, _ = repo.call(*command, input=request)
+    if not status:
+        return output, []
+    plain = list(_touches(repo.run("diff-tree", "--stdin", "--no-renames", *_RAW, input=request)))
+    ids = {blob for touch in plain for blob in (touch.before, touch.after) if blob.strip("0")}
+    rows = repo.text("cat-file", "--batch-check", "--buffer", input="\n".join([*ids, ""]).encode()).split(
+        "\n"
+    )
+    absent = {row.split()[0] for row in rows if row.endswith(" missing")}
+    paths = {touch.path for touch in plain if absent & {touch.before, touch.after}}
+    if len(paths) > 300:  # more than a command line holds
+        raise LocalMemoryError(
+            "git", "This clone lacks too much of its history's content.", "Fetch it in full."
+        )
+    output = repo.run(*command, *(f":(exclude,literal){path}" for path in sorted(paths)), input=request)
+    return output, [touch for touch in plain if touch.path in paths]
+
+
+def _touches(output: bytes) -> Iterator[Touch]:
+    words = iter(_text(output).split("\0"))
+    commit = subject = ""
+    for word in words:
+        word = word.lstrip("\n")
+        if word.startswith("\x01"):
+            commit, _, subject = word[1:].partition(" ")
+        elif word.startswith(":"):
+            *fields, status = word.split()
+            ids, path = fields[len(fields) // 2 :], next(words)
+            if word.startswith("::"):  # a merge has a letter for each parent
+                status = status[0] if set(status) in ({"A"}, {"D"}) else "M"
+            to = next(words) if status[0] == "R" else ""
+            yield Touch(commit, subject, status[0] if status[0] in "ADR" else "M", path, to, ids[0], ids[-1])
+
+
+def _text(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")

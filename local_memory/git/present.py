@@ -1,0 +1,45 @@
+"""How the work tree stands against HEAD. The repo object is at the top level."""
+
+from typing import NamedTuple
+
+from local_memory.git import Repo
+from local_memory.git.past import UNCOMMITTED, Touch
+
+
+class Present(NamedTuple):
+    head: str  # empty before the first commit
+    pending: list[Touch]  # staged or not; an untracked file counts as added
+
+
+def present(repo: Repo) -> Present:
+    options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--renames", "--ignore-submodules")
+    rows = iter(repo.text("status", *options, "--untracked-files=all").split("\0"))
+    head, pending = "", []
+    for row in filter(None, rows):
+        if row.startswith("# branch.oid ") and not row.endswith(")"):
+            head = row.split()[2]
+        elif row[0] == "?":
+            pending.append(Touch(UNCOMMITTED, "", "A", row[2:]))
+        elif row[0] == "u":
+            pending.append(Touch(UNCOMMITTED, "", "M", row.split(" ", 10)[10]))
+        elif row[0] in "12":
+            fields = row.split(" ", 7 + int(row[0]))
+            letters, before, path = fields[1], fields[6], fields[-1]
+            source = next(rows) if row[0] == "2" else ""
+            if "R" in letters:
+                pending.append(Touch(UNCOMMITTED, "", "R", source, path, before))
+            if "R" not in letters or "D" in letters:
+                status = "D" if "D" in letters else "A" if "A" in letters or source else "M"
+                pending.append(Touch(UNCOMMITTED, "", status, path, before=before))
+    return Present(head, pending)
+
+
+def tracked(repo: Repo) -> list[str]:
+    return [path for path in repo.text("ls-files", "-z").split("\0") if path]
+
+
+def ignored(repo: Repo, paths: list[str]) -> set[str]:
+    """Those of `paths` that an ignore rule matches, whether or not they exist."""
+    request = "".join(f"./{path}\0" for path in paths).encode("utf-8", "surrogateescape")
+    found = request and repo.text("check-ignore", "-z", "--stdin", "--no-index", input=request, check=False)
+    return {path.removeprefix("./") for path in (found or "").split("\0") if path}

@@ -1,0 +1,147 @@
+"""For each citation, the commit at which its memory was last changed or confirmed."""
+
+import os
+from bisect import bisect_right
+from contextlib import suppress
+from datetime import datetime, timedelta
+from itertools import accumulate
+from typing import NamedTuple
+
+from local_memory.changes.plan import relative
+from local_memory.errors import LocalMemoryError
+from local_memory.folders import within
+from local_memory.git import Repo, files, past
+from local_memory.store import cache, edits, topic
+from local_memory.store.entry import Entry
+from local_memory.store.store import Store
+from local_memory.text import decode
+from local_memory.upkeep import citations
+from local_memory.upkeep.citations import Citation
+
+
+class Claim(NamedTuple):
+    """That what `citation` names existed at the commit `base`."""
+
+    entry: Entry
+    citation: Citation
+    line: int
+    base: str
+    folder: str  # the memory's own, from the top level
+
+
+class Clock:
+    """Which commit was the latest at a given moment, for memories that git does not hold."""
+
+    def __init__(self, graph: list[past.Node], objects: str) -> None:
+        nodes = {node.id: node for node in graph}
+        line = [graph[0]]
+        while line[-1].parents:
+            line.append(nodes[line[-1].parents[0]])
+        self.head = graph[0].id
+        self._line = line[::-1]
+        self._times = list(accumulate((node.time for node in line), min))[::-1]
+        self._objects = objects
+
+    def at(self, moment: float) -> str:
+        index = max(bisect_right(self._times, moment) - 1, 0)
+        while index and self._times[index] == int(moment) and self._written(self._line[index].id) > moment:
+            index -= 1
+        return self._line[index].id
+
+    def _written(self, commit: str) -> float:
+        """Git counts in seconds, and a script does a lot in one. A commit that new still has its own file."""
+        try:
+            return os.stat(os.path.join(self._objects, commit[:2], commit[2:])).st_mtime
+        except OSError:
+            return 0
+
+
+def claims(repo: Repo, store: Store, clock: Clock, pending: list[past.Touch]) -> list[Claim]:
+    """The citations of the active memories, each with its baseline."""
+    texts = {entry: store.text(entry.rel) for entry in store.active()}
+    topics = {entry: parsed for entry, text in texts.items() if (parsed := _parse(text))}
+    cited = {entry: some for entry, parsed in topics.items() if (some := citations.find(parsed))}
+    home = relative(store.root, repo.folder) if within(store.root, repo.folder) else ""
+    leaving = [t.path for t in pending if home and t.status in "DR" and t.path.startswith(f"{home}/")]
+    left = [path[len(home) + 1 :] for path in leaving]
+    versions = _versions(repo, home, [*(entry.rel for entry in cited), *left]) if home and cited else {}
+    # Outside git, this record is all that keeps a repair or a new tag from passing for a review.
+    seen_before, seen = cache.load(store.cache / "seen") or {}, {}
+    found: list[Claim] = []
+    for entry, mine in cited.items():
+        says = citations.statement(topics[entry], mine)
+        # One that git does not know may have been moved since the last commit.
+        former = [entry.rel] if entry.rel in versions else left[:100]
+        tries = (_committed(versions.get(rel, []), texts[entry], says, mine) for rel in former)
+        bases = next(filter(None, tries), {})
+        if undated := {citation.text for citation in mine} - bases.keys():
+            said, moments = seen_before.get(entry.rel, (None, {}))
+            written = _written(store, entry, tracked=entry.rel in versions)
+            moments = {text: moments.get(text, written) if said == says else written for text in undated}
+            seen[entry.rel] = says, moments
+            bases |= {text: clock.at(moment) for text, moment in moments.items()}
+            if entry.confirmed == edits.today():  # against the work tree, so what that lacks is known
+                bases = {
+                    text: base for text, base in bases.items() if text not in undated or base != clock.head
+                }
+        folder = f"{home}/{entry.rel}".rpartition("/")[0] if home else ""
+        found += [
+            Claim(entry, citation, citations.line_of(topics[entry], citation), bases[citation.text], folder)
+            for citation in mine
+            if citation.text in bases
+        ]
+    if seen != seen_before:
+        cache.save(store.cache / "seen", seen)
+    return found
+
+
+def _versions(repo: Repo, home: str, rels: list[str]) -> dict[str, list[tuple[str, bytes]]]:
+    """Each memory's commits with its content in them, newest first, across moves."""
+    followed = {f"{home}/{rel}": rel for rel in rels}
+    touched = []
+    for touch in past.touches_below(repo, home):
+        path = touch.to or touch.path
+        if path in followed and touch.status != "D":
+            touched.append((followed[path], touch))
+            if touch.status != "M":
+                rel = followed.pop(path)
+                if touch.to:
+                    followed[touch.path] = rel
+    found: dict[str, list[tuple[str, bytes]]] = {}
+    for (rel, touch), data in zip(touched, files.blobs(repo, [t.after for _, t in touched]), strict=True):
+        found.setdefault(rel, []).append((touch.commit, data or b""))
+    return found
+
+
+def _committed(
+    versions: list[tuple[str, bytes]], text: str, says: int, cited: list[Citation]
+) -> dict[str, str]:
+    """For each citation, the first of the latest commits in which the memory said what it says now."""
+    bases: dict[str, str] = {}
+    standing = {citation.text for citation in cited}
+    for commit, data in versions:
+        if (earlier := decode(data)[0]) != text:
+            parsed = _parse(earlier)
+            theirs = citations.find(parsed) if parsed else []
+            if not parsed or citations.statement(parsed, theirs) != says:
+                break
+            standing &= {citation.text for citation in theirs}
+        bases |= dict.fromkeys(standing, commit)
+    return bases
+
+
+def _written(store: Store, entry: Entry, *, tracked: bool) -> float:
+    """When a memory was last changed. Its own dates count too, since a copy gives a file a new time."""
+    moment = datetime.now().timestamp()
+    with suppress(OSError, ValueError, OverflowError):
+        moment = os.stat(store.path(entry.rel)).st_mtime
+        if not tracked and (day := max(entry.updated, entry.confirmed)):
+            moment = min(moment, (datetime.fromisoformat(day) + timedelta(days=1)).timestamp())
+    return moment
+
+
+def _parse(text: str) -> topic.Topic | None:
+    try:
+        return topic.parse(text)
+    except LocalMemoryError:
+        return None

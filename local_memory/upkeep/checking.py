@@ -1,0 +1,64 @@
+"""One check of every memory against the code. The number of git processes is fixed."""
+
+import os
+from typing import Any
+
+from local_memory.changes.plan import relative
+from local_memory.git import Repo, past
+from local_memory.git.past import Touch
+from local_memory.store.project import Project
+from local_memory.store.store import Store
+from local_memory.upkeep import baselines, cited_symbols, cited_tasks, drift
+from local_memory.upkeep.cited_paths import CitedPaths
+from local_memory.upkeep.code import Code, Finding
+
+Row = dict[str, Any]  # a finding in plain types, so that it can be cached
+
+
+def check(
+    project: Project, repo: Repo, stores: list[Store], pending: list[Touch], shallow: set[str]
+) -> tuple[list[Row], list[str]]:
+    """The findings, and the ids of the memories whose history starts at one of the `shallow` commits."""
+    graph = past.graph(repo)
+    clock = baselines.Clock(graph, os.path.join(project.places.common_dir or "", "objects"))
+    claims = [claim for store in stores for claim in baselines.claims(repo, store, clock, pending)]
+    if not claims:
+        return [], []
+    root, home = (relative(path, repo.folder) for path in (project.places.root, project.team.root))
+    code = Code(repo, root, home, graph, {claim.base for claim in claims}, pending)
+
+    def of(*kinds: str) -> list[baselines.Claim]:
+        return [claim for claim in claims if claim.citation.kind in kinds]
+
+    paths = CitedPaths(code)
+    findings = [
+        *paths.broken(of("path", "link")),
+        *cited_symbols.broken(code, of("symbol")),
+        *cited_tasks.broken(code, of("script"), "script"),
+        *cited_tasks.broken(code, of("target"), "target"),
+        *drift.drifted(code, {claim: paths.standing(claim) for claim in of("path", "link")}),
+    ]
+    return _rows(findings), sorted({claim.entry.id for claim in claims if claim.base in shallow})
+
+
+def _rows(findings: list[Finding]) -> list[Row]:
+    """One row for each thing that a memory cites, however often it does."""
+    rows: dict[tuple[str, str], Row] = {}
+    for found in sorted(findings, key=lambda found: (found.state, found.claim.line)):
+        entry, citation = found.claim.entry, found.claim.citation
+        row: Row = {
+            "scope": entry.scope,
+            "rel": entry.rel,
+            "state": found.state,
+            "citation": citation.text,
+            "kind": "path" if citation.kind == "link" else citation.kind,
+            "line": found.claim.line,
+            "detail": found.detail,
+            "commit": found.commit,
+            "was_in": found.was_in,
+            "repairs": [],
+        }
+        row = rows.setdefault((entry.id, citation.text), row)
+        if found.replacement:
+            row["repairs"].append((citation.field, citation.start, citation.end, found.replacement))
+    return list(rows.values())

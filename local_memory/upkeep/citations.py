@@ -1,0 +1,170 @@
+"""What a memory says about the code: the paths, links, symbols, scripts and make targets in it.
+
+This only proposes. A word that names nothing in the repo's history is dropped later, so it may be generous.
+"""
+
+import re
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from local_memory.store import fences
+from local_memory.store.topic import Topic
+
+_URL = r"\b[a-z][a-z+]{1,12}://[^\s`)>\]]*+"
+_WIKILINK = r"\[\[[^\[\]\n]*+\]\]"
+_LINK = r"\]\( ?(?:<(?P<angled>[^<>#\n]++)|(?P<bare>(?:[^\s()#?\]]|\([^\s()]*+\))++))"
+_DEFINED = r"^ {0,3}\[(?!\^)[^\]\n]++\]:[ \t]++(?P<defined>[^\s#<]++)"
+_SPAN = r"(?P<ticks>`++)(?P<code>[^\n]{1,500}?)(?<!`)(?P=ticks)(?!`)"
+_MARKUP = re.compile("|".join((_SPAN, _LINK, _DEFINED, _URL, _WIKILINK)))
+_NOT_OURS = re.compile(_URL)
+# Routers name folders `[id]` and `(group)`, so brackets that fill a whole segment belong to the path.
+_WORD = re.compile(r"(?:[\w@~$*+./\\-]|(?<=/)(?:\[[\w.\[\]-]+\]|\([\w-]+\)(?=/)))++")
+_EXTENSION = re.compile(r"(?:\w\.|\]\.|^\.)[A-Za-z][\w-]*$")
+_BARE_FILES = re.compile(
+    r"(?:Make|Docker|Just|just|Gem|Rake|Proc|Jenkins|Vagrant|Caddy|Brew|Pip)file|CODEOWNERS"
+)
+_NAME = r"[A-Za-z_$][A-Za-z0-9_$]*+"
+_SYMBOL = re.compile(
+    rf"(?:new |class |def |await |[<@.$]|\S+?(?:\.\w+::?|\.\w+#))??"
+    rf"({_NAME}(?:(?:\.|::|#|->){_NAME})*+)(?=$|[(<\[]| ?[=:{{]| ?/?>)"
+)
+_COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_+[A-Za-z0-9]|^_[A-Za-z]")
+_FLAGS = r"(?: +(?:(?:-C|-f|-w|--filter|--prefix|--workspace|--cwd|--dir) +\S+|-\S+|\w+=\S*))*+"
+_TASK = re.compile(
+    rf"(?<![\w./-])(?:(?P<make>g?make|just){_FLAGS}"
+    rf"|(?:npm|pnpm|yarn|bun|composer){_FLAGS}(?: +run(?:-script)?{_FLAGS})?)"
+    r" +(?P<name>\w(?:[\w:./-]*\w)?)"
+)
+
+
+class Citation(NamedTuple):
+    """`kind` is `path`, `link` (from the memory's own folder), `symbol`, `script` or `target`.
+
+    `field` is `paths`, `description` or `body`, and `start` and `end` span `text` in the last two.
+    """
+
+    kind: str
+    text: str
+    field: str
+    start: int = 0
+    end: int = 0
+
+
+def find(topic: Topic) -> list[Citation]:
+    found = [Citation("path", path, "paths") for path in topic.fields.get("paths", ())]
+    for field, text in (("description", topic.fields.get("description", "")), ("body", topic.body)):
+        found += [Citation(kind, word, field, start, end) for kind, word, start, end in _in_text(text)]
+    return found
+
+
+def line_of(topic: Topic, citation: Citation) -> int:
+    if citation.field == "body":
+        return topic.body_line + topic.body.count("\n", 0, citation.start)
+    return topic.items[citation.field].line
+
+
+def statement(topic: Topic, cited: list[Citation]) -> int:
+    """A checksum of what a memory asserts and when it was confirmed, with its citations and links left out.
+
+    A new tag, a move or the repair of one citation leaves it as it is: nobody has reread the rest.
+    """
+    parts = [str(topic.fields.get(field, "")) for field in ("last-confirmed", "confirmed-at")]
+    for field, text in (("description", topic.fields.get("description", "")), ("body", topic.body)):
+        at, kept = 0, []
+        for start, end in sorted((c.start, c.end) for c in cited if c.field == field):
+            kept.append(text[at:start])
+            at = max(at, end)
+        parts += re.sub(rf"{_WIKILINK}|\[[^\[\]\n]*+\]\([^()\n]*+\)", "", "".join(kept) + text[at:]).split()
+    return zlib.crc32(" ".join(parts).encode("utf-8", "replace"))
+
+
+_Found = tuple[str, str, int, int]
+
+
+def _in_text(text: str) -> Iterator[_Found]:
+    fence, offset = "", 0
+    for line in text.split("\n"):
+        was, fence = fence, fences.after(fence, line)
+        if len(line) < 20_000 and was == fence:
+            for kind, word, start, end in _words(_blanked(line), symbols=False) if fence else _in_prose(line):
+                yield kind, word, offset + start, offset + end
+        offset += len(line) + 1
+
+
+def _in_prose(line: str) -> Iterator[_Found]:
+    rest = line
+    for match in _MARKUP.finditer(line):
+        group = match.lastgroup
+        if group == "code":
+            at = match.start(group)
+            for kind, word, start, end in _in_code(_blanked(match[group])):
+                yield kind, word, at + start, at + end
+        elif group and not re.match(r"[A-Za-z][\w+.-]+:(?!\d)|//|~", match[group]):
+            yield "link", unquote(match[group]), *match.span(group)
+        rest = rest[: match.start()] + "\0" * len(match[0]) + rest[match.end() :]
+    yield from _words(rest, symbols=True)
+
+
+def _in_code(code: str) -> Iterator[_Found]:
+    found = list(_words(code, symbols=False))
+    yield from found
+    if re.fullmatch(r"[a-z][\w-]*(?::[a-z][\w-]*)+", code):
+        yield "script", code, 0, len(code)
+    elif re.fullmatch(r"[\w.-]+/[\w./ -]* [\w./ -]+\.\w+", code):  # a path with spaces
+        yield "path", code, 0, len(code)
+    elif match := _SYMBOL.match(code):
+        yield from _names(match[1], match.start(1), called=code[match.end() :].startswith("("), marked=True)
+
+
+def _words(text: str, *, symbols: bool) -> Iterator[_Found]:
+    for task in _TASK.finditer(text):
+        yield "target" if task["make"] else "script", task["name"], *task.span("name")
+    for match in _WORD.finditer(text):
+        word = match[0]
+        if (
+            word.isalpha()
+            and word[1:].islower()
+            and not word.endswith("file")
+            and text[match.end() :][:2] != "()"
+        ):
+            continue
+        start = match.start()
+        if symbols:  # in prose, these are emphasis
+            start += len(word) - len(word := word.lstrip("*"))
+            word = word.rstrip("*.")
+            if word[:1] == word[-1:] == "_" and "__" not in word:
+                start, word = start + 1, word[1:-1]
+        word = word.rstrip(".")
+        if not word.isascii():  # Korean and Japanese join a particle to the name
+            word = re.sub(r"(?<=\.)([a-z]+)[\u3040-\ud7af]+$", r"\1", word)
+        if word[:1] == "@" and word[1:2] != "/" and _EXTENSION.search(word):  # how a host's files import one
+            start, word = start + 1, word[1:]
+        outside = word.startswith(("~", "$")) or text[start - 1 : start] in ("}", ">")
+        is_path = "/" in word or "\\" in word or _EXTENSION.search(word) or _BARE_FILES.fullmatch(word)
+        if is_path and not outside and re.search(r"\w", word) and len(word) < 400:
+            yield "path", word, start, start + len(word)
+        if symbols and re.fullmatch(rf"{_NAME}(?:\.{_NAME})*", word):
+            yield from _names(word, start, called=text.startswith("()", match.end()), marked=False)
+
+
+def _names(dotted: str, at: int, *, called: bool, marked: bool) -> Iterator[_Found]:
+    """The parts of `Owner.member` that cannot be everyday words. In backticks (`marked`), a capital will do."""
+    parts = list(re.finditer(_NAME, dotted))
+    if (
+        len(parts) > 1
+        and not called
+        and re.fullmatch("[a-z]{1,4}", parts[-1][0])
+        and dotted[parts[-1].start() - 1] == "."
+    ):
+        return  # a file's name
+    for part in parts:
+        name = part[0]
+        telling = _COMPOUND.search(name) or (called and part is parts[-1]) or (marked and name[0].isupper())
+        if telling and len(name) > 2:
+            yield "symbol", name, at + part.start(), at + part.end()
+
+
+def _blanked(code: str) -> str:
+    return _NOT_OURS.sub(lambda url: "\0" * len(url[0]), code) if "://" in code else code

@@ -1,0 +1,111 @@
+"""What has happened to the files since each of many commits, from one pass over the history."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import groupby
+
+from local_memory.git import Repo, past
+from local_memory.git.past import UNCOMMITTED, Touch
+
+_SAYS_NOTHING = ("index", "__init__", "main", "mod", "readme", "page", "route", "types", "package", "skill")
+
+
+class Timeline:
+    """`bases` are the commits that will be asked about; `pending` is what is not committed yet."""
+
+    def __init__(
+        self, repo: Repo, graph: list[past.Node], bases: Iterable[str], pending: list[Touch]
+    ) -> None:
+        self._bits = {base: 1 << number for number, base in enumerate(set(bases))}
+        # For each commit, one bit for each base that already holds it.
+        self._held: dict[str, int] = defaultdict(int, self._bits)
+        for node in graph:
+            for parent in node.parents:
+                self._held[parent] |= self._held[node.id]
+        everyone = (1 << len(self._bits)) - 1
+        self.commits = [n.id for n in reversed(graph) if n.parents and self._held[n.id] != everyone]
+        self.order = {commit: number for number, commit in enumerate([*self.commits, UNCOMMITTED])}
+        self.subjects: dict[str, str] = {}
+        self.touched: dict[str, list[Touch]] = {}  # by the path before, oldest first
+        self._sources: dict[str, list[str]] = {}
+        for commit, group in groupby([*past.touches(repo, self.commits), *pending], lambda t: t.commit):
+            for touch in _paired(list(group)):
+                self.subjects[commit] = touch.subject
+                self.touched.setdefault(touch.path, []).append(touch)
+                if touch.to:
+                    self._sources.setdefault(touch.to, []).append(touch.path)
+        self.removed = [path for path, all_ in self.touched.items() if any(t.status in "DR" for t in all_)]
+
+    def follows(self, base: str, commit: str) -> bool:
+        return not self._held[commit] & self._bits[base]
+
+    def since(self, base: str, path: str) -> list[Touch]:
+        return [touch for touch in self.touched.get(path, ()) if self.follows(base, touch.commit)]
+
+    def last_change(self, base: str, path: str) -> str | None:
+        """The latest commit after `base` that edited `path` or moved another file onto it."""
+        arrivals = [
+            t for source in self._sources.get(path, ()) for t in self.since(base, source) if t.to == path
+        ]
+        commits = (touch.commit for touch in (*self.since(base, path), *arrivals))
+        return max(commits, key=self.order.__getitem__, default=None)
+
+    def names_of(self, path: str) -> list[str]:
+        """`path`, and every name from which a file came to it."""
+        names = [path]
+        for name in names:
+            names += [source for source in dict.fromkeys(self._sources.get(name, ())) if source not in names]
+        return names
+
+    def fate(self, base: str, path: str, exists: Callable[[str], bool]) -> tuple[str, str] | None:
+        """The commit that took a file away after `base`, and where it is now: empty for nowhere."""
+        removals = [touch for touch in self.since(base, path) if touch.status in "DR"]
+        if not removals:
+            return None
+        first = step = removals[-1]
+        taken = {step}
+        while step.to:
+            later = [
+                touch
+                for touch in self.touched.get(step.to, ())
+                if touch.to and touch not in taken and self.order[touch.commit] > self.order[step.commit]
+            ]
+            if not later:
+                break
+            taken.add(step := later[0])
+        return first.commit, step.to if step.to and exists(step.to) else ""
+
+    def named(self, commit: str) -> str:
+        """Where something happened, for the end of a sentence."""
+        if commit == UNCOMMITTED:
+            return "in the work tree"
+        subject = self.subjects.get(commit, "").encode("utf-8", "replace").decode()
+        return f"in {commit[:7]} ({subject[:59] + '…' if len(subject) > 60 else subject})"
+
+
+def _paired(touches: list[Touch]) -> list[Touch]:
+    """One commit's changes, with the moves that git misses because the file was also rewritten.
+
+    The sign is a name that one file leaves and one takes: in another folder, or with another extension.
+    """
+    if not any(touch.status == "D" for touch in touches):
+        return touches
+    for key in (_telling_name, lambda path: posixpath.splitext(path)[0]):
+        groups: dict[str, list[Touch]] = {}
+        for touch in touches:
+            if touch.status in "AD":
+                groups.setdefault(key(touch.path), []).append(touch)
+        moves = {}
+        for group in groups.values():
+            if sorted(touch.status for touch in group) == ["A", "D"]:
+                new, old = sorted(group, key=lambda touch: touch.status)
+                moves[old] = old._replace(status="R", to=new.path)
+                moves[new] = new._replace(status="M")
+        touches = [moves.get(touch, touch) for touch in touches]
+    return touches
+
+
+def _telling_name(path: str) -> str:
+    name = posixpath.basename(path)
+    return "/".join(path.split("/")[-2:]) if name.partition(".")[0].lower() in _SAYS_NOTHING else name
