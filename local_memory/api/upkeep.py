@@ -1,11 +1,12 @@
 """Keeping memory true."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from local_memory.api.base import Base
+from local_memory.api.base import Base, Outcome
 
 if TYPE_CHECKING:
-    from local_memory.upkeep.results import Status
+    from local_memory.upkeep.results import Difference, Staleness, Status, Tidying
 
 
 class Upkeep(Base):
@@ -14,3 +15,63 @@ class Upkeep(Base):
         from local_memory.upkeep import health
 
         return health.status(self._project())
+
+    def stale(self, *, since: str | None = None, fix: bool = False, dry_run: bool = False) -> "Staleness":
+        """Check the memories against the code. `since` keeps to what came after a commit; `fix` follows renames."""
+        from local_memory.upkeep import staleness
+
+        project = self._project()
+        found = staleness.stale(project, since)
+        if not fix:
+            return found
+        from local_memory.upkeep.repair import repair
+
+        mended, changes, _ = self._write("stale --fix", lambda p, c: repair(p, c, since), dry_run)
+        fixed = [item for item in found.stale if (item.id, item.citation) in mended]
+        left = [item for item in found.stale if (item.id, item.citation) not in mended]
+        if changes and not dry_run:
+            left = staleness.stale(project.afresh(), since).stale
+        return replace(found, stale=left, fixed=fixed, changes=changes)
+
+    def confirm(self, name: str, *, dry_run: bool = False) -> Outcome:
+        """Record that a memory was checked and holds. Its confidence goes a step up: 0.3, 0.7, 0.9."""
+        from local_memory.upkeep.evidence import confirm
+
+        return self._write_memory(f"confirm {name}", lambda p, c: confirm(p, c, p.resolve(name)), dry_run)
+
+    def contradict(self, name: str, observation: str = "", *, dry_run: bool = False) -> Outcome:
+        """Record something seen that speaks against a memory. Two lower its confidence, three archive it."""
+        from local_memory.upkeep.evidence import contradict
+
+        return self._write_memory(
+            f"contradict {name}", lambda p, c: contradict(p, c, p.resolve(name), observation), dry_run
+        )
+
+    def archive(self, name: str, *, dry_run: bool = False) -> Outcome:
+        """Retire a memory. `search` still finds it, and `restore` brings it back."""
+        from local_memory.topics.moving import archive
+
+        return self._write_memory(f"archive {name}", lambda p, c: archive(p, c, p.resolve(name)), dry_run)
+
+    def tidy(self, *, apply: bool = False, dry_run: bool = False) -> "Tidying":
+        """What would keep the stores small and clear. With `apply`, do all that needs no decision."""
+        from local_memory.upkeep import results, tidying
+
+        if not apply and not dry_run:
+            return results.Tidying(proposals=tidying.proposals(self._project()), changes=[])
+        written = self._write("tidy", tidying.apply, dry_run)
+        return results.Tidying(proposals=written.value, changes=written.changes)
+
+    def promote(self, name: str, *, dry_run: bool = False) -> Outcome:
+        """Write a team memory as a decision record under `docs/`, and leave a reference to that."""
+        from local_memory.upkeep.promotion import promote
+
+        return self._write_memory(
+            f"tidy --promote {name}", lambda p, c: promote(p, c, p.resolve(name)), dry_run
+        )
+
+    def diff(self, range: str | None = None) -> "list[Difference]":
+        """What became of the team's memories in `A..B`, `A...B`, or from one commit (HEAD) to the work tree."""
+        from local_memory.upkeep.review import differences
+
+        return differences(self._project(), range)

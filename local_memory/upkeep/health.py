@@ -3,21 +3,31 @@
 import os
 import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from local_memory.errors import LocalMemoryError
 from local_memory.indexes import hot
+from local_memory.merging import waiting
+from local_memory.search.wrapping import tokens
 from local_memory.store import layout
 from local_memory.store.places import Places
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.text import decode
+from local_memory.upkeep import duplicates, evidence, idleness, staleness, tidying
 from local_memory.upkeep.results import Attention, HotCacheSize, Status, StoreStatus
-from local_memory.writing import write
 
 
 def status(project: Project) -> Status:
     stores = [_store(project, store) for store in project.stores if store.exists or store.scope != "global"]
-    attention = [*_setting(project), *_files(project), *_indexes(project, stores)]
+    attention = [
+        *_setting(project),
+        *_files(project),
+        *_conflicts(project),
+        *_indexes(project, stores),
+        *_stale(project),
+        *_doubts(project),
+    ]
     return Status(
         root=project.places.root,
         in_git=bool(project.places.top),
@@ -25,11 +35,6 @@ def status(project: Project) -> Status:
         stores=stores,
         attention=attention,
     )
-
-
-def tokens(text: str) -> int:
-    plain = len(text.encode("ascii", "ignore"))
-    return -(-plain * 2 // 7) + len(text) - plain
 
 
 def _store(project: Project, store: Store) -> StoreStatus:
@@ -95,15 +100,13 @@ def _files(project: Project) -> Iterator[Attention]:
         message = f"Not read: {', '.join(skipped[:3])}{more}."
         yield Attention(kind="skipped", message=message, command="local-memory lint")
     entries = [entry for store in project.own for entry in store.entries.values()]
-    if flawed := sorted(entry.id for entry in entries if entry.flawed):
-        message = "Frontmatter that cannot be read"
-        yield Attention(kind="unreadable", message=message, command="local-memory lint", memories=flawed)
+    yield from _about(
+        "unreadable", "Frontmatter that cannot be read", "lint", (e.id for e in entries if e.flawed)
+    )
 
 
 def _indexes(project: Project, stores: list[StoreStatus]) -> Iterator[Attention]:
-    scopes = {store.scope for store in project.own if store.exists}
-    quiet = Project(project.places).with_stores({store.scope: store for store in project.own})
-    pending = write(quiet, "sync", lambda _, changes: changes.syncs.update(scopes), dry_run=True).changes
+    pending = tidying.synced(project).changes
     if names := sorted({os.path.basename(change.path) for change in pending} - {".gitignore"}):
         message = f"Out of line with the memories: {', '.join(names)}."
         yield Attention(kind="indexes", message=message, command="local-memory sync")
@@ -112,3 +115,44 @@ def _indexes(project: Project, stores: list[StoreStatus]) -> Iterator[Attention]
         if over and all(change.path != cache.path for change in pending):
             message = f"Prose takes {cache.name} over its budget."
             yield Attention(kind="over-budget", message=message, command="local-memory tidy")
+
+
+def _conflicts(project: Project) -> Iterator[Attention]:
+    if count := waiting.count(project):
+        yield Attention(kind="conflict", message=f"Files in conflict: {count}.", command="local-memory merge")
+    for kind, words, command in (
+        ("contradiction", "Disagree with each other", "merge"),
+        ("duplicate", "Say the same as another", "tidy"),
+    ):
+        ids = (entry.id for pair in duplicates.rivals(project, kind) for entry in pair)
+        yield from _about(kind, words, command, ids)
+
+
+def _stale(project: Project) -> Iterator[Attention]:
+    expired = (entry.id for store in project.own for entry in staleness.expired(store))
+    try:
+        found = staleness.stale(project).stale if project.places.top else []
+    except LocalMemoryError as error:  # the rest of the screen is still worth having
+        project.note(f"The memories were not checked against the code: {error}")
+        found = []
+    broken = [item for item in found if item.state == "broken"]
+    command = "stale --fix" if any(item.replacement for item in broken) else "stale"
+    yield from _about("broken", "Broken, citing what is gone", command, (item.id for item in broken))
+    drifted = (item.id for item in found if item.state == "drifted")
+    yield from _about("drifted", "Drifted, citing what has changed a great deal", "stale", drifted)
+    yield from _about("expired", "Expired", "tidy", expired)
+
+
+def _doubts(project: Project) -> Iterator[Attention]:
+    disputed = [pair for store in project.own for pair in evidence.disputed(store)]
+    due = (entry.id for entry, count in disputed if count.due)
+    yield from _about("outweighed", "Contradicted on several branches", "tidy", due)
+    open_ = (entry.id for entry, count in disputed if not count.due)
+    yield from _about("contradicted", "Contradicted, and not confirmed since", "confirm NAME", open_)
+    unused = (entry.id for entry in idleness.never_used(project))
+    yield from _about("unused", "Never recalled or opened on this machine", "archive NAME", unused)
+
+
+def _about(kind: str, message: str, command: str, ids: Iterable[str]) -> Iterator[Attention]:
+    if memories := list(dict.fromkeys(ids)):
+        yield Attention(kind=kind, message=message, command=f"local-memory {command}", memories=memories)

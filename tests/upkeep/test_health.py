@@ -64,3 +64,21 @@ def test_a_submodule_without_a_store_names_its_parents(ws, git, commit, repo, te
     commit(cwd=tmp_path / "lib")
     git("-c", "protocol.file.allow=always", "submodule", "add", "-q", tmp_path / "lib", "lib")
     assert str(team) in attention(Workspace(repo / "lib"))["parent-store"].message
+
+
+def test_what_is_stale_or_in_conflict_comes_with_its_command(ws, code, note, git, commit, ago):
+    code("a.py")
+    note("See `a.py`.")
+    note("", f"expires: {ago(1)}", name="freeze")
+    note("<<<<<<< HEAD\nOne\n=======\nTwo\n>>>>>>> topic", name="torn")
+    ws.add("The session timeout is 30 minutes", name="short")
+    commit()
+    git("mv", "a.py", "b.py")
+    assert "contradiction" not in attention(ws)
+    ws.add("The session timeout is 60 minutes", name="long")
+    assert {kind: item.command for kind, item in attention(ws).items()} == {
+        "broken": "local-memory stale --fix",
+        "expired": "local-memory tidy",
+        "conflict": "local-memory merge",
+        "contradiction": "local-memory merge",
+    }

@@ -1,0 +1,82 @@
+"""`local-memory diff`."""
+
+import re
+from enum import StrEnum
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from local_memory.cli import options, output
+from local_memory.cli.reply import Reply
+from local_memory.text import inert, one_line
+from local_memory.workspace import Workspace
+
+if TYPE_CHECKING:
+    from local_memory.upkeep.results import Difference
+
+GROUP = options.TEAM
+EXAMPLE = "local-memory diff v1.4.0..HEAD\nlocal-memory diff main... --format markdown"
+
+
+class Format(StrEnum):
+    text = "text"
+    markdown = "markdown"
+
+
+def command(
+    ws: Workspace,
+    range: Annotated[
+        str | None,
+        typer.Argument(metavar="[RANGE]", help="A..B, A...B, or one commit (HEAD) against the work tree."),
+    ] = None,
+    format: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="markdown is for a pull request.")
+    ] = Format.text,
+    patch: Annotated[bool, typer.Option("--patch", "-p", help="Also show the changed lines.")] = False,
+) -> Reply:
+    """Show what the team learned, changed, superseded and retired."""
+    found = ws.diff(range)
+
+    def show() -> None:
+        if format is Format.markdown:
+            print(_markdown(found, patch))
+        elif not found:
+            output.say("No memory has changed" + (" there." if range else " since the last commit."))
+        else:
+            _text(found, patch)
+
+    return Reply({"changes": found}, show)
+
+
+def _text(found: "list[Difference]", patch: bool) -> None:
+    for kind, items in groupby(found, lambda item: item.kind):
+        output.say((kind.capitalize(), "bold"))
+        for item in items:
+            output.say(
+                "  ",
+                (item.name, "cyan"),
+                f" — {item.description}",
+                (item.detail and f" ({item.detail})", "dim"),
+            )
+            if patch:
+                output.diff(item.diff)
+
+
+def _markdown(found: "list[Difference]", patch: bool) -> str:
+    lines = ["## Team memory", *([] if found else ["", "No memory has changed."])]
+    for kind, items in groupby(found, lambda item: item.kind):
+        lines += ["", f"### {kind.capitalize()}", ""]
+        for item in items:
+            detail = item.detail and f" ({_escaped(item.detail)})"
+            lines.append(f"- **{_escaped(item.name)}** — {_escaped(item.description)}{detail}")
+            if patch:
+                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", item.diff))])
+                lines += [f"  {line}" for line in (f"{fence}diff", *inert(item.diff).splitlines(), fence)]
+    return "\n".join(lines)
+
+
+def _escaped(text: str) -> str:
+    """Memory text makes no markup, and on a forge it notifies nobody and closes no issue."""
+    escaped = re.sub(r"[\\`*_\[\]<>&|~]", r"\\\g<0>", inert(one_line(text)))
+    return re.sub(r"[@#](?=\w)", r"\g<0>&#8203;", escaped)

@@ -1,0 +1,93 @@
+"""`local-memory stale`."""
+
+import os
+from enum import StrEnum
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from local_memory.cli import options, output
+from local_memory.cli.reply import Reply
+from local_memory.cli.writes import changes_data, show_changes
+from local_memory.folders import within
+from local_memory.store.places import Places
+from local_memory.workspace import Workspace
+
+if TYPE_CHECKING:
+    from local_memory.upkeep.results import Stale, Staleness
+
+GROUP = options.UPKEEP
+EXAMPLE = "local-memory stale --fix\nlocal-memory stale --since origin/main --format github"
+_COLOURS = {"broken": "red", "drifted": "yellow", "expired": "yellow"}
+
+
+class Format(StrEnum):
+    text = "text"
+    github = "github"
+
+
+def command(
+    ws: Workspace,
+    fix: Annotated[bool, typer.Option("--fix", help="Make citations follow what was renamed.")] = False,
+    since: Annotated[
+        str | None,
+        typer.Option("--since", metavar="REF", help="Only what was done after this commit or branch."),
+    ] = None,
+    format: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="github annotates a pull request.")
+    ] = Format.text,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 for drifted and expired too.")] = False,
+    dry_run: options.DryRun = False,
+) -> Reply:
+    """Find the memories that the code has left behind.
+
+    Broken: a file, symbol, script or make target that it cites has gone. Drifted: a cited file has changed a
+    great deal. Expired: its last day has passed. Exits 1 if one is broken.
+    """
+    found = ws.stale(since=since, fix=fix, dry_run=dry_run)
+    data = {"stale": found.stale, "unchecked": found.unchecked}
+    fixes = {"fixed": found.fixed, **changes_data(found.changes, dry_run)} if fix else {}
+    failed = any(strict or item.state == "broken" for item in found.stale)
+    if format is Format.github:
+        return Reply(data | fixes, lambda: _annotate(found.stale), int(failed))
+    return Reply(data | fixes, lambda: _show(found, dry_run), int(failed))
+
+
+def _show(found: "Staleness", dry_run: bool) -> None:
+    if found.changes:
+        show_changes(found.changes, dry_run, f"Mended {output.count(len(found.fixed), 'citation')}")
+        for item in found.fixed:
+            output.say(f"  {item.name}: {item.citation} -> {item.replacement}")
+        output.say()
+    for path, items in groupby(sorted(found.stale, key=lambda item: item.path), lambda item: item.path):
+        output.say((output.short(path), "bold"))
+        for item in items:
+            state = (item.state, _COLOURS[item.state])
+            what = "" if item.state == "expired" else f"{item.citation}: "
+            output.say((f"  {item.line:>4}  ", "dim"), state, "  ", (what, "cyan"), item.detail)
+    if not found.stale:
+        output.say(
+            ("Nothing is stale" + (", as far as can be checked." if found.unchecked else "."), "green")
+        )
+        return
+    states = {state: {item.id for item in found.stale if item.state == state} for state in _COLOURS}
+    output.say()
+    output.say(
+        ("Memories: " + ", ".join(f"{len(ids):,} {state}" for state, ids in states.items() if ids), "bold")
+    )
+    if not found.changes and any(item.replacement for item in found.stale):
+        output.say(("`local-memory stale --fix` follows the renames.", "dim"))
+    output.say(("Reread each one, then `edit`, `confirm` or `archive` it.", "dim"))
+
+
+def _annotate(items: "list[Stale]") -> None:
+    from local_memory.checks.formats import annotation
+
+    top = Places(".").top or os.getcwd()
+    for item in (item for item in items if within(item.path, top)):  # personal memory is not in the request
+        path = os.path.relpath(item.path, top).replace(os.sep, "/")
+        severity = "error" if item.state == "broken" else "warning"
+        print(
+            annotation(severity, path, item.line, f"{item.state} memory", f"{item.citation}: {item.detail}")
+        )

@@ -1,0 +1,27 @@
+"""Giving text that stood in an index file a topic of its own."""
+
+from local_memory.changes.plan import ChangeSet
+from local_memory.store import edits, layout, links, names
+from local_memory.store.store import Store
+
+
+def rehome(store: Store, changes: ChangeSet, index: str, prose: str, title: str = "") -> str:
+    """Plan a memory that holds `prose`, with its links still leading where they did. Returns its name."""
+    kind = "reference" if index == "reference.md" else layout.derived_type(store.scope, "")
+
+    def taken(name: str) -> bool:
+        return bool(store.matching(name)) or changes.exists(store.path(f"{kind}/{name}.md"))
+
+    name = names.derive(title or f"from {layout.stem(index)}", taken)
+    description = title or f"Notes that were kept in {index}"
+    rel = f"{kind}/{name}.md"
+    body = links.retarget(
+        prose, lambda link: None if link.wiki else links.between(rel, links.resolve(index, link.target))
+    )
+    fields = {"name": name, "description": description, "type": kind}
+    dates = {"created": edits.today(), "last-updated": edits.today()}
+    # The comment keeps text that opens with `---` from being read as frontmatter.
+    body = f"<!-- from {index} -->\n{body}" if body.lstrip().startswith("---") else body
+    changes.write(store.path(rel), edits.compose(fields | dates, body))
+    changes.note(f"Text from {index} is now the memory {name}.")
+    return name

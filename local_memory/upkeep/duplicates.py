@@ -1,0 +1,68 @@
+"""Memories that say the same or opposite things, and folding two of the first kind into one."""
+
+import os
+import re
+
+from local_memory.changes.plan import ChangeSet
+from local_memory.store import cache, links
+from local_memory.store.entry import Entry
+from local_memory.store.project import Project
+from local_memory.topics import planned, superseding
+
+
+def rivals(project: Project, kind: str) -> list[tuple[Entry, Entry]]:
+    """The pairs of one kind, `duplicate` or `contradiction`. Kept until a memory changes."""
+    entries = {entry.id: entry for store in project.own for entry in store.active()}
+    inputs = {name: (entry.digest, entry.description) for name, entry in entries.items()}
+    file = os.path.join(project.places.cache, "pairs")
+    known_for, found = cache.load(file) or (dict[str, object](), [])
+    if known_for != inputs:
+        from local_memory.similarity import pairs
+
+        changed = {name for name in inputs if known_for.get(name) != inputs[name]}
+        among = [entries[name] for name in changed] if len(changed) < len(inputs) // 100 else None
+        kept = [
+            pair
+            for pair in found
+            if among is not None and all(n in inputs and n not in changed for n in pair[1:])
+        ]
+        found = sorted(kept + [(pair.kind, pair.a.id, pair.b.id) for pair in pairs.find(project, among)])
+        cache.save(file, (inputs, found))
+    return [(entries[a], entries[b]) for what, a, b in found if what == kind]
+
+
+def keeper_first(project: Project, a: Entry, b: Entry) -> tuple[Entry, Entry]:
+    store = project.store(a.scope)
+
+    def worth(entry: Entry) -> tuple[object, ...]:
+        rated = 0.5 if entry.confidence is None else entry.confidence
+        linked = len(store.backlinks.get(entry.rel, ()))
+        return not entry.expires, entry.pinned, rated, linked, len(store.body(entry))
+
+    return (b, a) if worth(b) > worth(a) else (a, b)
+
+
+def fold(project: Project, changes: ChangeSet, keeper: Entry, other: Entry) -> None:
+    """`keeper` supersedes `other`, and gains its tags, paths, guards and the paragraphs that say more."""
+    mine, theirs = (planned.topic_of(project, changes, entry) for entry in (keeper, other))
+    fields: dict[str, object] = {
+        field: list(dict.fromkeys([*mine.fields.get(field, ()), *theirs.fields[field]]))
+        for field in ("tags", "paths", "guards")
+        if theirs.fields.get(field)
+    }
+    known = _words(f"{keeper.description} {other.description} {mine.body}")
+    moved = links.retarget(
+        theirs.body,
+        lambda link: None if link.wiki else links.between(keeper.rel, links.resolve(other.rel, link.target)),
+    )
+    fenced = "```" in moved or "~~~" in moved  # a blank line in a fence parts no paragraphs
+    blocks = [block.strip("\n") for block in ([moved] if fenced else re.split(r"\n\s*\n", moved))]
+    blocks = [re.sub(r"\A# .*\n*", "", block) for block in blocks]
+    more = [block for block in blocks if len(_words(block) - known) * 3 > len(_words(block))]
+    body = "\n\n".join([mine.body.rstrip("\n"), *more]).lstrip("\n") + "\n" if more else None
+    planned.set_fields(project, changes, keeper, fields, body)
+    superseding.supersede(project, changes, other, keeper)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))

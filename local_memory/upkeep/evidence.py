@@ -1,0 +1,115 @@
+"""Weighing a memory by what was seen: confirmations raise its confidence, contradictions lower it.
+
+Each observation is an item of `contradictions` with an id of its own, so the count is the length of a list
+that git merges as a set. `rulings` says up to which count they have been acted on, and merges the same way.
+"""
+
+import os
+import re
+from typing import Any, NamedTuple
+
+from local_memory.changes.plan import ChangeSet
+from local_memory.errors import LocalMemoryError
+from local_memory.git import Repo, past
+from local_memory.store import edits
+from local_memory.store.entry import Entry
+from local_memory.store.project import Project
+from local_memory.store.store import Store
+from local_memory.store.topic import Topic
+from local_memory.text import one_line
+from local_memory.topics import moving, planned
+from local_memory.topics.given import Given
+
+STEPS = TENTATIVE, CONFIRMED, SETTLED = 0.3, 0.7, 0.9
+LOWERS, RETIRES = 2, 3
+_UNRATED = 0.5
+_LONGEST = 500
+
+
+class Tally(NamedTuple):
+    total: int
+    open: int  # since it was last confirmed, or brought back from the archive
+    due: str  # `lower`, `retire` or nothing: what the open ones call for and has not been done
+
+
+def tally(topic: Topic) -> Tally:
+    total = len(topic.fields.get("contradictions", ()))
+    ruled = [(word, int(n)) for word, n in re.findall(r"(\w+) at (\d{1,9})", " ".join(_rulings(topic)))]
+    # A ruling past the end is about observations that a person has since deleted.
+    ruled = [(word, count) for word, count in ruled if count <= total]
+    closed = max((count for word, count in ruled if word != "lowered"), default=0)
+    lowered = any(word == "lowered" and count > closed for word, count in ruled)
+    due = (
+        "retire" if total - closed >= RETIRES else "lower" if total - closed == LOWERS and not lowered else ""
+    )
+    return Tally(total, total - closed, due)
+
+
+def disputed(store: Store) -> list[tuple[Entry, Tally]]:
+    """The active memories with observations against them that nobody has answered."""
+    marked = (entry for entry in store.active() if entry.contradicted)
+    return [(entry, count) for entry in marked if (count := tally(store.topic(entry))).open]
+
+
+def confirm(project: Project, changes: ChangeSet, entry: Entry) -> Entry:
+    _refuse_retired(project, entry, "confirmed")
+    topic, now = planned.topic_of(project, changes, entry), _level(entry)
+    fields: dict[str, Any] = {
+        "confidence": next((step for step in STEPS if step > now), now),
+        "last-confirmed": edits.today(),
+        "confirmed-at": None,
+    }
+    if entry.confirmed == edits.today() and project.places.top:
+        # The date cannot show that it was checked again after the code had moved on. The commit can.
+        fields["confirmed-at"] = [head[:10]] if (head := past.head(Repo(project.places.top))) else None
+    if (count := tally(topic)).open:
+        fields["rulings"] = [*_rulings(topic), f"confirmed at {count.total}"]
+    planned.set_fields(project, changes, entry, fields)
+    if project.store(entry.scope).expired(entry):
+        changes.note(f"{entry.name} is still expired: `local-memory update {entry.name} --expires never`.")
+    return planned.now(project, changes, entry)
+
+
+def contradict(project: Project, changes: ChangeSet, entry: Entry, observation: str) -> Entry:
+    _refuse_retired(project, entry, "contradicted")
+    seen = one_line(Given(project, changes, project.store(entry.scope)).text(observation))
+    if len(seen) > _LONGEST:
+        hint = f"Put the details in the memory: `local-memory update {entry.name} --append`."
+        raise LocalMemoryError("limit", f"An observation has at most {_LONGEST} characters.", hint)
+    item = f"{edits.today()} ({os.urandom(3).hex()}) {seen}".rstrip()
+    earlier = planned.topic_of(project, changes, entry).fields.get("contradictions", [])
+    planned.set_fields(project, changes, entry, {"contradictions": [*earlier, item]})
+    if tally(planned.topic_of(project, changes, entry)).open < LOWERS:
+        changes.note("One observation overturns nothing: a second lowers the confidence, a third retires it.")
+    return rule(project, changes, entry)
+
+
+def rule(project: Project, changes: ChangeSet, entry: Entry) -> Entry:
+    """Do what the open observations call for. After a merge, that can be more than either side saw."""
+    topic = planned.topic_of(project, changes, entry)
+    count, now = tally(topic), _level(entry)
+    if count.due == "lower":
+        lower = max((step for step in STEPS if step < now), default=now)
+        fields = {"confidence": lower, "rulings": [*_rulings(topic), f"lowered at {count.total}"]}
+        planned.set_fields(project, changes, entry, fields)
+    elif count.due == "retire":
+        planned.set_fields(
+            project, changes, entry, {"rulings": [*_rulings(topic), f"retired at {count.total}"]}
+        )
+        return moving.archive(project, changes, entry)
+    return planned.now(project, changes, entry)
+
+
+def _level(entry: Entry) -> float:
+    return _UNRATED if entry.confidence is None else entry.confidence
+
+
+def _rulings(topic: Topic) -> list[str]:
+    return list(topic.fields.get("rulings", ()))
+
+
+def _refuse_retired(project: Project, entry: Entry, verb: str) -> None:
+    store = project.store(entry.scope)
+    if store.retired(entry):
+        message = f"{entry.name} is {store.status(entry)}, so it cannot be {verb}."
+        raise LocalMemoryError("refused", message, f"`local-memory restore {entry.name}` brings it back.")

@@ -1,0 +1,55 @@
+"""Which memories nobody seems to need any more."""
+
+from contextlib import suppress
+from datetime import date, timedelta
+
+from local_memory.errors import LocalMemoryError
+from local_memory.git import Repo, files
+from local_memory.journal import usage
+from local_memory.store.entry import Entry
+from local_memory.store.project import Project
+from local_memory.store.store import Store
+from local_memory.upkeep.evidence import SETTLED
+
+IDLE_DAYS = 90
+WATCHED_DAYS = 30
+
+
+def idle(project: Project, store: Store, hot: set[str]) -> list[Entry]:
+    """Out of the hot cache, long untouched, and with nothing that speaks for it.
+
+    One person's use can only take a memory off this list. That they never used it says nothing of the team.
+    """
+    limit, used = _days_ago(IDLE_DAYS), usage.counts(project.places)
+    found = [
+        entry
+        for entry in store.active()
+        if not (entry.rel in hot or entry.pinned or entry.guards or entry.rel in store.backlinks)
+        and (entry.confidence or 0) < SETTLED
+        and max(*project.dates(entry), entry.confirmed) <= limit
+        and not ((use := used.get(entry.id)) and max(use.last_delivered, use.last_opened) > limit)
+    ]
+    if found and store.scope == "team" and project.places.top:
+        with suppress(LocalMemoryError):  # an edit by hand seldom moves `last-updated`
+            commits = files.commit_dates(Repo(store.root))
+            edited = {rel for rel, (first, last) in commits.items() if last > max(first, limit)}
+            found = [entry for entry in found if entry.rel not in edited]
+    return found
+
+
+def never_used(project: Project) -> list[Entry]:
+    """What this person's agent has had a month to recall or open, and has not. A hot one is always seen."""
+    limit, since = _days_ago(WATCHED_DAYS), usage.since(project.places)
+    if not since or since > limit:
+        return []
+    used = usage.counts(project.places)
+    return [
+        entry
+        for store in project.own
+        for entry in store.active()
+        if entry.id not in used and entry.rel not in store.hot and project.dates(entry)[0] <= limit
+    ]
+
+
+def _days_ago(days: int) -> str:
+    return (date.today() - timedelta(days=days)).isoformat()

@@ -1,0 +1,160 @@
+"""What the team learned, changed, superseded and retired between two commits."""
+
+import re
+from contextlib import suppress
+from difflib import unified_diff
+from typing import NamedTuple
+
+from local_memory.changes.plan import relative
+from local_memory.errors import LocalMemoryError
+from local_memory.folders import within
+from local_memory.git import Repo, authors, files, past
+from local_memory.store import layout, links, topic
+from local_memory.store.entry import Entry, make_entry
+from local_memory.store.names import fold
+from local_memory.store.project import Project
+from local_memory.text import decode
+from local_memory.upkeep.results import Difference
+
+KINDS = ("learned", "changed", "superseded", "retired", "restored", "removed")
+_BOOKKEEPING = ("name", "created", "last-updated", "supersedes", "superseded-by", "rulings", "confirmed-at")
+
+
+class _Version(NamedTuple):
+    entry: Entry
+    text: str
+    topic: topic.Topic
+
+
+def differences(project: Project, span: str | None) -> list[Difference]:
+    """`span` reads as it does for `git diff`: `A..B`, `A...B`, or one commit against the work tree."""
+    top, store = project.places.top, project.team
+    if not top or not within(store.root, top):
+        raise LocalMemoryError("no-git", "`diff` needs history, and the team store is not in a git repo.")
+    repo, folder = Repo(top), relative(store.root, top)
+    start, end = _ends(repo, span)
+    old, new = (past.files_at(repo, commit, folder) if commit else {} for commit in (start, end))
+    rels = sorted(rel for rel in {*old, *new} if layout.is_topic(rel) and old.get(rel) != new.get(rel))
+    before, after = (_read(repo, {rel: ids[rel] for rel in rels if rel in ids}) for ids in (old, new))
+    if not end:
+        after = {rel: store.read(rel) or b"" for rel in store.entries if not store.path(rel).is_symlink()}
+        if after and not old and authors.is_ignored(repo, f"{folder}/{min(after)}"):
+            project.note("Git ignores the team store, so it has no history and every memory counts as new.")
+    same = {rel for rel in before if rel in after and decode(before[rel])[0] == decode(after[rel])[0]}
+    was, now = (
+        _parsed({rel: data for rel, data in side.items() if rel not in same}) for side in (before, after)
+    )
+    heirs: dict[str, list[str]] = {}
+    for version in now.values():
+        for name in version.entry.supersedes:
+            heirs.setdefault(fold(name), []).append(version.entry.name)
+    found = [each for pair in _paired(was, now) if (each := _difference(*pair, heirs))]
+    return sorted(found, key=lambda each: (KINDS.index(each.kind), each.id))
+
+
+def _ends(repo: Repo, span: str | None) -> tuple[str, str]:
+    """An empty start is before the first commit, and an empty end is the work tree."""
+    if not span:
+        return past.head(repo), ""
+    first, dots, second = (*re.split(r"(\.{2,3})", span, maxsplit=1), "", "")[:3]
+    start = past.commit_named(repo, first or "HEAD")
+    end = past.commit_named(repo, second or "HEAD") if dots else ""
+    return past.fork_point(repo, start, end) if dots == "..." else start, end
+
+
+def _read(repo: Repo, ids: dict[str, str]) -> dict[str, bytes]:
+    return {rel: data or b"" for rel, data in zip(ids, files.blobs(repo, list(ids.values())), strict=True)}
+
+
+def _parsed(side: dict[str, bytes]) -> dict[str, _Version]:
+    found = {}
+    for rel, data in side.items():
+        if len(data) <= layout.MAX_TOPIC_BYTES:
+            with suppress(LocalMemoryError):  # past the limits, it is no memory
+                text = decode(data)[0]
+                found[rel] = _Version(make_entry("team", rel, data), text, topic.parse(text))
+    return found
+
+
+def _paired(
+    was: dict[str, _Version], now: dict[str, _Version]
+) -> list[tuple[_Version | None, _Version | None]]:
+    """A memory is the same one if it has kept its path, else its name, else its words."""
+    pairs: list[tuple[_Version | None, _Version | None]] = []
+    for key in (
+        lambda version: version.entry.rel,
+        lambda version: fold(version.entry.name),
+        lambda version: (version.entry.description, _wording(version)),
+        lambda version: (version.entry.description, version.entry.created),
+    ):
+        waiting = {key(version): rel for rel, version in was.items()}
+        for rel in list(now):
+            if (old := waiting.pop(key(now[rel]), None)) is not None:
+                pairs.append((was.pop(old), now.pop(rel)))
+    return (
+        pairs + [(version, None) for version in was.values()] + [(None, version) for version in now.values()]
+    )
+
+
+def _difference(old: _Version | None, new: _Version | None, heirs: dict[str, list[str]]) -> Difference | None:
+    latest = new or old
+    assert latest
+    entry = latest.entry
+    successors = list(entry.superseded_by) or heirs.get(fold(entry.name), [])
+    was_retired = old and (old.entry.archived or old.entry.superseded_by)
+    details = _details(old, new) if old and new else []
+    if successors and not (old and old.entry.superseded_by):
+        kind, details = "superseded", [f"by {', '.join(successors)}"]
+    elif not new:
+        kind = "removed"
+    elif entry.archived and not was_retired:
+        kind = "retired"
+    elif not old:
+        kind, details = "learned", [f"replaces {', '.join(entry.supersedes)}"] * bool(entry.supersedes)
+    elif was_retired and not entry.archived and not successors:
+        kind = "restored"
+    elif details:
+        kind = "changed"
+    else:
+        return None
+    lines_before, lines_after = (version.text.splitlines() if version else [] for version in (old, new))
+    source, target = (version.entry.rel if version else "/dev/null" for version in (old, new))
+    return Difference(
+        kind=kind,
+        name=entry.name,
+        id=entry.id,
+        description=entry.description,
+        detail="; ".join(details),
+        superseded_by=successors,
+        diff="".join(
+            f"{line}\n" for line in unified_diff(lines_before, lines_after, source, target, lineterm="")
+        ),
+    )
+
+
+def _details(old: _Version, new: _Version) -> list[str]:
+    before, after = old.topic.fields, new.topic.fields
+    found = [f"renamed from {old.entry.name}"] * (old.entry.name != new.entry.name)
+    for field in dict.fromkeys([*before, *after]):
+        was, now = before.get(field), after.get(field)
+        if was == now or field in _BOOKKEEPING:
+            continue
+        if field == "description":
+            found += [f'was "{old.entry.description}"'] * (old.entry.description != new.entry.description)
+        elif field == "last-confirmed":
+            found += [f"confirmed on {now}"] * bool(now)
+        elif field == "contradictions":
+            found += [f"contradicted on {item}" for item in now or () if item not in (was or ())]
+        elif isinstance(was or [], list) and isinstance(now or [], list):
+            moves = [f"+{x}" for x in now or () if x not in (was or ())]
+            moves += [f"-{x}" for x in was or () if x not in (now or ())]
+            found += [f"{field} {' '.join(moves)}"] * bool(moves)
+        else:
+            found.append(f"{field} {'none' if was is None else was} → {'none' if now is None else now}")
+    return found + ["text edited"] * (_wording(old) != _wording(new))
+
+
+def _wording(version: _Version) -> str:
+    """The body, less what changes when a linked memory moves to the archive."""
+    body = links.retarget(version.topic.body, lambda link: layout.active_path(link.target).lstrip("./"))
+    return " ".join(body.split())

@@ -1,0 +1,56 @@
+"""Splitting a file with several topics. The parts supersede it, so the whole stays in the archive."""
+
+import posixpath
+import re
+
+from local_memory.changes.plan import ChangeSet
+from local_memory.checks.topic_rules import topic_headings
+from local_memory.store import edits, layout, names, topic
+from local_memory.store.entry import Entry, make_entry
+from local_memory.store.project import Project
+from local_memory.topics import planned, sections, superseding
+
+_INHERITED = ("confidence", "tags", "paths", "pinned", "expires", "last-confirmed")
+
+
+def parts(rel: str, body: str) -> list[tuple[str, str]]:
+    """The subject and text of each topic; `body` alone if it has one."""
+    starts = topic_headings(rel, body)
+    cut = sections.cut(body, starts) if len(starts) > 1 else []
+    if len(cut) < 2:
+        return [("", body)]
+    found = []
+    for section in cut:
+        subject = section.trail[-1] if section.trail else ""
+        inner = parts(f"{names.derive(subject)}.md", section.text)
+        found += inner if len(inner) > 1 else [(subject, section.text)]
+    return found
+
+
+def split(project: Project, changes: ChangeSet, entry: Entry) -> None:
+    store, whole = project.store(entry.scope), planned.topic_of(project, changes, entry)
+    folder = posixpath.dirname(entry.rel)  # beside the whole, so that relative links hold
+
+    def taken(name: str) -> bool:
+        rel = posixpath.join(folder, f"{name}.md")
+        return bool(store.matching(name)) or changes.exists(store.path(rel)) or not layout.is_topic(rel)
+
+    for number, (subject, text) in enumerate(parts(entry.rel, whole.body)):
+        if subject == topic.title(whole.body) and not number:  # the file's title went with its first topic
+            subject = sections.label(next(iter(re.findall("(?m)^#+ +(.*)", text)[1:]), subject))
+        undated = re.sub(r"^\[?\d{4}-\d\d-\d\d\]?[\s—–:-]*(?=\w)", "", subject)
+        name = names.derive(undated or entry.name, taken)
+        fields = {
+            "name": name,
+            "description": sections.describe(subject, text) or entry.description,
+            "type": entry.type,
+            "created": project.dates(entry)[0],
+            "last-updated": edits.today(),
+            **{field: whole.fields.get(field) for field in _INHERITED},
+            "guards": [
+                guard for guard in entry.guards if guard in text or (not number and guard not in whole.body)
+            ],
+        }
+        rel, data = posixpath.join(folder, f"{name}.md"), edits.compose(fields, text)
+        changes.write(store.path(rel), data)
+        superseding.supersede(project, changes, entry, make_entry(store.scope, rel, data))
