@@ -1,0 +1,1 @@
+"""How well, and how fast, `stale` finds the memories that the code has left behind."""
