@@ -24,6 +24,8 @@ def check(changes: ChangeSet, store: Store) -> None:
                 topic.parse(texts[rel])
             except LocalMemoryError as error:
                 raise topic.too_large(rel, error) from None
+        elif rel.endswith(".sh"):
+            texts[rel] = decode(step.after.data)[0]
     if store.scope == "team" and texts:
         # What the store or its trash held already is lint's to report: it must not block a move or a mend.
         held = (s.before for s in steps if s.role == "trash" or within(s.path, store.root))

@@ -90,7 +90,7 @@ class _Sync:
         self.pages[name] = page.resorted(lines, self.moved) if self.moved else lines
 
     def run(self) -> bool:
-        """One pass. Returns whether a summary was carried, which calls for another."""
+        """One pass. Returns whether a summary or a pointer moved, which calls for another."""
         index = self.pages.get(layout.INDEX, [])
         written = {
             line.target: line.summary
@@ -113,10 +113,13 @@ class _Sync:
             left_out = any(entry.rel not in chosen and entry.rel not in cache.fixed for entry in members)
             if layout.INDEX in self.pages or not carried:  # else they would have nowhere to go
                 self.pages[name] = cache.holding(chosen, overflow=left_out)
+        unsettled = bool(carried)
         if layout.INDEX in self.pages:
-            self.pages[layout.INDEX] = self._listing(index, carried)
+            index, regrouped = self._listing(index, carried)
+            unsettled |= regrouped
+            self.pages[layout.INDEX] = self.mender.mend(layout.INDEX, index) if regrouped else index
         self.fresh &= self._hot_now()
-        return bool(carried)
+        return unsettled
 
     def _homes(self) -> dict[str, list[Entry]]:
         """Each hot cache's memories. A pointer stays where a person put it, unless the type field disagrees."""
@@ -143,8 +146,9 @@ class _Sync:
             line.target for name in self.caches for line in self.pages.get(name, ()) if line.kind == "pointer"
         }
 
-    def _listing(self, index: list[Line], carried: dict[str, str]) -> list[Line]:
-        """INDEX.md with a pointer to every memory, the retired ones apart, and the `carried` summaries."""
+    def _listing(self, index: list[Line], carried: dict[str, str]) -> tuple[list[Line], bool]:
+        """INDEX.md with a pointer to every memory, the retired ones apart, and the `carried` summaries;
+        and whether a pointer changed section."""
         index, carried = list(index), dict(carried)
         listed: set[str] = set()
         mixed = {heading for _, line, heading in page.headed(index) if line.target in self.active}
@@ -168,7 +172,8 @@ class _Sync:
             for rel in self.entries.keys() - listed
         ]
         index = page.without(index, set(misplaced)) if misplaced else index
-        return page.with_sections(index, [*new, *misplaced.values()], lambda rel: rel not in self.active)
+        index = page.with_sections(index, [*new, *misplaced.values()], lambda rel: rel not in self.active)
+        return index, bool(misplaced)
 
     def finish(self) -> Store:
         for name, lines in self.pages.items():

@@ -44,6 +44,11 @@ def stem(rel: str) -> str:
     return rel[rel.rfind("/") + 1 : -3]
 
 
+def script_of(rel: str) -> str:
+    """Where a memory that is a recipe has its script, which goes wherever the memory goes."""
+    return rel[:-3] + ".sh"
+
+
 def archived_path(rel: str) -> str:
     folder, name = posixpath.split(rel)
     return rel if is_archived(rel) else posixpath.join(folder, ARCHIVE, name)

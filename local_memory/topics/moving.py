@@ -75,6 +75,9 @@ def move(project: Project, changes: ChangeSet, entry: Entry, store: Store, rel: 
     if source is store and old.rel == rel:
         return old
     changes.move(source.path(old.rel), store.path(rel))
+    script = source.path(layout.script_of(old.rel))
+    if changes.exists(script):
+        changes.move(script, store.path(layout.script_of(rel)))
     move = _Move(project, changes, entry, old, store, rel)
     move.own_text()
     move.inbound_links()
@@ -101,13 +104,22 @@ class _Move:
             after = links.retarget(text, self._rebased)
         else:
             after = Given(self.project, self.changes, self.store).file(text)
+        after = links.retarget(after, self._script_link)
         if after != text:
             self.changes.write(path, encode(after, style))
         named = planned.topic_of(self.project, self.changes, self.entry).fields.get("name", "")
         if self.old.name != self.name and fold(named) == fold(self.old.name):
             planned.set_fields(self.project, self.changes, self.entry, {"name": self.name})
 
+    def _is_script(self, link: Link) -> bool:
+        return link.target.removeprefix("./") == f"{self.old.name}.sh" and not link.wiki
+
+    def _script_link(self, link: Link) -> str | None:
+        return "./" + links.spell(f"{self.name}.sh") if self._is_script(link) and self.name != self.old.name else None
+
     def _rebased(self, link: Link) -> str | None:
+        if self._is_script(link):
+            return None
         if link.wiki:
             return self._followed(self.old.rel, link)
         target = links.resolve(self.old.rel, link.target)

@@ -1,7 +1,7 @@
 """Forgetting a memory and bringing it back. The trash is in the user's state folder.
 
-Format 1: one folder for each forgotten memory, holding the file as `memory.md` and `entry.json`, which says
-where it came from.
+Format 1: one folder for each forgotten memory, holding the file as `memory.md`, a recipe's `script.sh`,
+and `entry.json`, which says where it came from.
 """
 
 import glob
@@ -45,7 +45,7 @@ def contents(project: Project) -> list[Trashed]:
 
 
 def discard(changes: ChangeSet, item: Trashed) -> None:
-    for name in ("memory.md", "entry.json"):
+    for name in ("memory.md", "script.sh", "entry.json"):
         changes.remove(item.folder / name, role="trash")
     changes.prunes.append(str(item.folder))
 
@@ -56,9 +56,9 @@ def forget(project: Project, changes: ChangeSet, entry: Entry) -> None:
     folder = Path(project.places.state, "trash", str(moment))
     about = {"format": FORMAT, "scope": entry.scope, "rel": entry.rel, "forgotten": moment / 1e9}
     about["summary"] = moving.summary_of(store, entry)
-    image = changes.image(path)
-    kept = Image(changes.read(path) or b"", None if not image or image.link else image.mode)
-    changes.put(folder / "memory.md", kept, "trash")
+    for name, file in (("memory.md", path), ("script.sh", store.path(layout.script_of(entry.rel)))):
+        if image := changes.image(file):
+            changes.put(folder / name, Image(changes.read(file) or b"", image.mode), "trash")
     changes.write(folder / "entry.json", json.dumps(about).encode(), role="trash")
     _remove(project, changes, entry)
 
@@ -118,6 +118,10 @@ def restore(project: Project, changes: ChangeSet, name: str) -> Entry:
         message = f"{store.path(item.rel)} exists again, so the forgotten one stays in the trash."
         raise LocalMemoryError("name-taken", message, "Rename the new one first.")
     changes.put(store.path(item.rel), image)
+    if script := changes.image(item.folder / "script.sh"):
+        if changes.exists(place := store.path(layout.script_of(item.rel))):
+            raise LocalMemoryError("name-taken", f"{place} exists again.", "Rename it first.")
+        changes.put(place, script)
     if item.summary:
         changes.summaries[str(store.path(item.rel))] = item.summary
     discard(changes, item)
@@ -127,6 +131,7 @@ def restore(project: Project, changes: ChangeSet, name: str) -> Entry:
 def _remove(project: Project, changes: ChangeSet, entry: Entry) -> None:
     store = project.store(entry.scope)
     changes.remove(store.path(entry.rel))
+    changes.remove(store.path(layout.script_of(entry.rel)))
     if store.scope == "team" and entry.rel in store.pointed(layout.PERSONAL_HOT_CACHE):  # someone's own index
         text, style = decode(changes.read(store.path(layout.PERSONAL_HOT_CACHE)) or b"")
         lines = store.lines(layout.PERSONAL_HOT_CACHE)

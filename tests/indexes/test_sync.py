@@ -131,6 +131,13 @@ def test_what_a_union_merge_leaves_is_cleared(ws, put, team, commit, notes):
     assert "b.md) — Gone" in notes[-1]
 
 
+def test_pointers_that_meet_in_the_archive_become_one(ws, put, team):
+    put("archive/g.md", "# Title")
+    put("INDEX.md", "## a/\n- [g](archive/g.md) — one\n## b/\n- [g](archive/g.md) — two\n")
+    ws.sync()
+    assert (team / "INDEX.md").read_text().endswith("## Archived\n\n- [g](archive/g.md) — one; two\n")
+
+
 def test_a_pointer_follows_a_file_moved_by_hand(ws, put, team):
     put("notes/a.md", "Text.")
     put("project.md", "- [a](./project/a.md) — my words\n")

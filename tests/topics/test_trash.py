@@ -17,6 +17,21 @@ def test_forget_and_restore_give_back_the_file_and_its_summary(ws, put, team):
         ws.restore("a")
 
 
+def test_a_recipes_script_goes_wherever_its_memory_goes(ws, put, personal, team):
+    put(personal / "project/a.md", "Run [the script](./a.sh).\n")
+    script = put(personal / "project/a.sh", "export KEY=" + "AKIA" + "Q3ZT7B4NW2XKD6RV")
+    with pytest.raises(LocalMemoryError, match="secret"):
+        ws.share("a")
+    script.write_text("make")
+    ws.share("a")
+    ws.rename("a", "b")
+    ws.add("New", supersedes="b")
+    ws.forget("b")
+    assert not list(team.rglob("*.sh")) and not script.exists()
+    assert ws.restore("b").memory.body.endswith("Run [the script](./b.sh).\n")
+    assert (team / "project/archive/b.sh").read_text() == "make"
+
+
 def test_restore_never_overwrites(ws):
     ws.add("First", name="a")
     ws.forget("a")
