@@ -158,7 +158,7 @@ class Project:
     def _about(self, store: Store) -> tuple[Dates, dict[str, str]]:
         if store.scope not in self._derived:
             in_git = bool(store.origin or (store.scope == "team" and self.places.top))
-            self._derived[store.scope] = Dates(store, in_git=in_git), broken.recalled(store)
+            self._derived[store.scope] = Dates(store, in_git=in_git), broken.recalled(store, self.places.root)
         return self._derived[store.scope]
 
     def describe(self, entry: Entry, *, body: bool = False) -> "Memory":
