@@ -1,0 +1,30 @@
+"""Noticing that something changed, without reading what."""
+
+import hashlib
+import os
+from contextlib import suppress
+
+from local_memory.store import edits
+from local_memory.store.project import Project
+
+_GIT_FILES = ("HEAD", "MERGE_HEAD", "logs/HEAD", "reftable/tables.list")
+
+
+def fingerprint(project: Project) -> str:
+    places = project.places
+    seen: list[object] = [edits.today(), vars(project.settings)]
+    for store in project.stores:
+        # A file that is too fresh to trust counts as changed once more, when it has settled.
+        seen += [store.scope, store.exists, hash(frozenset(store.files.stamps.items()))]
+        seen += [sorted(store.files.recent), sorted(store.files.skipped)]
+    watched = [os.path.join(places.git_dir, name) for name in _GIT_FILES] if places.git_dir else []
+    with suppress(OSError):
+        journal = os.path.join(places.state, "journal")
+        watched += [
+            os.path.join(journal, name) for name in sorted(os.listdir(journal)) if name.endswith(".jsonl")
+        ]
+    for path in watched:
+        with suppress(OSError):
+            info = os.stat(path)
+            seen.append((path, info.st_size, info.st_mtime_ns))
+    return hashlib.sha256(ascii(seen).encode()).hexdigest()[:16]

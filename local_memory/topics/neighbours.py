@@ -1,0 +1,37 @@
+"""The memories around one memory."""
+
+from dataclasses import dataclass
+
+from local_memory.store import chains, links
+from local_memory.store.memory import Memory
+from local_memory.store.names import fold
+from local_memory.store.project import Project
+
+
+@dataclass(frozen=True, kw_only=True)
+class Neighbours:
+    memory: Memory  # with its body
+    links: dict[str, Memory]  # by the link's target as it is written, less any `#fragment`
+    backlinks: list[Memory]
+    chain: list[Memory]  # itself first
+    replacements: list[tuple[str, str]]  # the chain's edges, as the ids of the old and the new
+
+
+def neighbours(project: Project, name: str) -> Neighbours:
+    entry = project.resolve(name, linked=True)
+    store = project.store(entry.scope)
+    linked = {}
+    for link in links.find(store.text(entry.rel)):
+        wiki = "[[" + fold(link.target).removesuffix(".md")
+        if rel := store.linked(wiki if link.wiki else links.resolve(entry.rel, link.target)):
+            linked[link.target] = project.describe(store.entries[rel])
+    family = chains.family(project, entry)
+    return Neighbours(
+        memory=project.describe(entry, body=True),
+        links=linked,
+        backlinks=[
+            project.describe(store.entries[rel]) for rel in sorted(store.backlinks.get(entry.rel, ()))
+        ],
+        chain=[project.describe(member) for member in family],
+        replacements=[(old.id, new.id) for old in family for new in chains.successors(project, old)],
+    )
