@@ -88,7 +88,7 @@ def _objection(source: Source, path: str, format: str) -> str:
         text = source.text(path)
     except OSError as error:
         return unreadable(error)
-    return "not text" if "\0" in text else ""
+    return "not text" if text.count("\0") > 2 else ""  # a stray one does not make a file binary
 
 
 def _recognise(source: Source) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -89,7 +90,11 @@ class Reading:
             rows = [(1, row, "") for row in (whole if isinstance(whole, list) else [whole])]
         else:
             lines = enumerate(text.split("\n"), 1)
-            rows = [(number, parse_json(line), line) for number, line in lines if line.strip()]
+            rows = [
+                (number, parse_json(re.sub(r",\s*+(}?)\s*+$", r"\1", line)), line)
+                for number, line in lines
+                if line.strip()
+            ]
         for number, row, line in rows:
             if isinstance(row, dict):
                 yield number, row
@@ -109,6 +114,11 @@ def spelled(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     return json.dumps(value, ensure_ascii=False)
+
+
+def keyword(value: Any) -> str:
+    """One of a format's fixed words, however it was typed."""
+    return unicodedata.normalize("NFKC", spelled(value)).strip(" \t.").lower()
 
 
 def listed(value: Any) -> list[Any]:

@@ -91,7 +91,8 @@ class Source:
             self._committed[top] = {}
             with suppress(LocalMemoryError):
                 if not self.packed and Places(os.path.join(self.folder, top)).top:
-                    self._committed[top] = commit_dates(Repo(os.path.join(self.folder, top)))
+                    only = [rel] if self.single and len(self.files) == 1 else []  # not the whole repo's log
+                    self._committed[top] = commit_dates(Repo(os.path.join(self.folder, top)), *only)
         with suppress(OSError, ValueError, OverflowError):
             day = date.fromtimestamp(os.stat(self.on_disk(rel)).st_mtime).isoformat()
             return self._committed[top].get(rest, (day, day))

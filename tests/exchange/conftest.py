@@ -56,8 +56,10 @@ SAMPLES = {
     "markdown": (
         "CLAUDE.md",
         {
-            "CLAUDE.md": "# Shop\n\n@AGENTS.md\n\n## Build commands\n\nRun `make` at the café.\n\n```sh\n## not a heading\n```\n\n"
-            "## Database rules\n\n- Money is in cents\n- Never drop a column\n\n## 2025-03-04 Outage\n\nThe disk filled up.\n",
+            "CLAUDE.md": "# Shop\n\n@AGENTS.md\n\n## Build commands\n\nRun `make` at the café.\n\n```sh\n"
+            "## not a heading\n```\n\n"
+            "## Database rules\n\n- Money is in cents\n- Never drop a column\n\n## 2025-03-04 Outage\n\n"
+            "The disk filled up.\n",
         },
     ),
     "claude": (
@@ -65,16 +67,18 @@ SAMPLES = {
         {
             "projects/-old-shop/memory/MEMORY.md": "# Memory\n\n- [Testing](feedback_testing.md) — real database only\n"
             "- [Freeze](freeze.md) — no merges in December\n\n## Loose notes\n\nThe VPN drops at noon.\n",
-            "projects/-old-shop/memory/feedback_testing.md": "---\nname: Testing habits\ndescription: Do not mock the database\n"
+            "projects/-old-shop/memory/feedback_testing.md": "---\nname: Testing habits\n"
+            "description: Do not mock the database\n"
             "metadata:\n  type: feedback\n  modified: 2025-05-06T10:00:00Z\n---\n\nA mock hid a broken migration.\n",
-            "projects/-old-shop/memory/freeze.md": "The release branch is cut then. See [testing](feedback_testing.md).\n",
+            "projects/-old-shop/memory/freeze.md": "The branch is cut then. See [testing](feedback_testing.md).\n",
         },
     ),
     "cline": (
         "memory-bank",
         {
             "memory-bank/projectbrief.md": "# Brief\n\nA shop for tea.\n",
-            "memory-bank/techContext.md": "# Tech\n\n## Setup\n\nUse Node 22.\n\n## Known limits\n\nNo Windows build.\n",
+            "memory-bank/techContext.md": "# Tech\n\n## Setup\n\nUse Node 22.\n\n## Known limits\n\n"
+            "No Windows build.\n",
         },
     ),
     "serena": (
@@ -87,7 +91,8 @@ SAMPLES = {
     "cursor": (
         ".cursor/rules",
         {
-            ".cursor/rules/react.mdc": "---\ndescription: React components\nglobs: *.tsx,src/**/*.{js,jsx}\nalwaysApply: false\n---\nUse hooks.\n",
+            ".cursor/rules/react.mdc": "---\ndescription: React components\nglobs: *.tsx,src/**/*.{js,jsx}\n"
+            "alwaysApply: false\n---\nUse hooks.\n",
             ".cursor/rules/tone.mdc": "---\ndescription:\nglobs:\nalwaysApply: true\n---\nWrite plain errors.\n",
         },
     ),
@@ -95,7 +100,8 @@ SAMPLES = {
         "vault",
         {
             "vault/.obsidian/app.json": "{}",
-            "vault/Tea Brewing.md": "---\naliases: [Steeping]\ncreated: 2024-02-03\nsource: https://example.com/tea\n---\n"
+            "vault/Tea Brewing.md": "---\naliases: [Steeping]\ncreated: 2024-02-03\n"
+            "source: https://example.com/tea\n---\n"
             "Steep for three minutes. #kitchen\n\n- requires [[Good Kettle]]\n\n![[cup.png]]\n",
             "vault/tools/Good Kettle.md": "---\ntitle: Good Kettle\ntype: note\npermalink: tools/good-kettle\n---\n"
             "- [fact] Descale monthly, see [[Steeping#Water|how]]\n",
@@ -114,10 +120,13 @@ SAMPLES = {
     "adr": (
         "doc/adr",
         {
-            "doc/adr/0001-use-mysql.md": "# 1. Use MySQL\n\nDate: 2020-01-12\n\n## Status\n\nSuperceded by [2. Use Postgres](0002-use-postgres.md)\n\n"
+            "doc/adr/0001-use-mysql.md": "# 1. Use MySQL\n\nDate: 2020-01-12\n\n## Status\n\n"
+            "Superceded by [2. Use Postgres](0002-use-postgres.md)\n\n"
             "## Context\n\nWe need a database.\n\n## Decision\n\nWe will use MySQL.\n",
-            "doc/adr/0002-use-postgres.md": "---\nstatus: superseded by ADR-0003\ndate: 2021-02-03\n---\n# Use Postgres\n\n## Decision Outcome\n\nChosen for JSONB.\n",
-            "doc/adr/0003-use-sqlite.md": "# Use SQLite\n\n* Status: accepted\n* Date: 2022-03-04\n\n## Decision\n\nOne file is enough.\n",
+            "doc/adr/0002-use-postgres.md": "---\nstatus: superseded by ADR-0003\ndate: 2021-02-03\n---\n"
+            "# Use Postgres\n\n## Decision Outcome\n\nChosen for JSONB.\n",
+            "doc/adr/0003-use-sqlite.md": "# Use SQLite\n\n* Status: accepted\n* Date: 2022-03-04\n\n## Decision\n\n"
+            "One file is enough.\n",
             "doc/adr/template.md": "# Title\n",
         },
     ),

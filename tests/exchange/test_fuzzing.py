@@ -74,7 +74,12 @@ PIECES = [
         "|",
     ),
 ]
-KEYS = "type name entityType observations from to relationType description body tags created confidence supersedes scope status source imported password id entity_id assertion superseded_by expires pinned last_updated metadata title".split()  # noqa: SIM905
+KEYS = (
+    *("type", "name", "entityType", "observations", "from", "to", "relationType", "description"),
+    *("body", "tags", "created", "confidence", "supersedes", "scope", "status", "source"),
+    *("imported", "password", "id", "entity_id", "assertion", "superseded_by", "expires", "pinned"),
+    *("last_updated", "metadata", "title"),
+)
 TEXT = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=25).map("".join)
 STRING = TEXT | st.sampled_from(["entity", "a", "\ud800", "\0", "team"])
 VALUE = st.recursive(

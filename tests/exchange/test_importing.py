@@ -6,7 +6,10 @@ from local_memory.errors import LocalMemoryError
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 GUIDE = "## Build steps\n\nRun make.\n\n## Release steps\n\nTag it.\n"
-RISKY = f"## Deploy key\n\nUse {TOKEN} here.\n\n<private>\nMy salary\n\n## Raise talk\n\nis low\n</private>\n\n## Last part\n\nDone.\n"
+RISKY = (
+    f"## Deploy key\n\nUse {TOKEN} here.\n\n"
+    "<private>\nMy salary\n\n## Raise talk\n\nis low\n</private>\n\n## Last part\n\nDone.\n"
+)
 
 
 def test_a_dry_run_shows_the_diff_and_undo_takes_an_import_back(cli, repo, snapshot):

@@ -126,6 +126,13 @@ def test_a_graph_may_be_one_document(ws, outside):
     assert [memory.name for memory in ws.import_(folder / "memory.json").memories] == ["a"]
 
 
+def test_json_lines_as_people_type_them(ws, outside):
+    text = '{"description": "Old", "status": " Archived", "created": "01/02/2024"},\n{"description": "New"}\n'
+    result = ws.import_(outside({"a.jsonl": text}) / "a.jsonl")
+    assert [memory.status for memory in result.memories] == ["archived", "active"]
+    assert "created: 01/02/2024" in ws.show("old").body and "`created`" in result.left_out[0].reason
+
+
 def test_json_lines_keep_fields_and_chains(imported):
     new = imported("jsonl")["new"]
     assert (new.supersedes, new.tags, new.created, new.body) == (

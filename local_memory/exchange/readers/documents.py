@@ -31,6 +31,11 @@ def load(reading: Reading, path: str, format: str, usual: str = "team", text: st
     text = reading.source.text(path) if text is None else text
     scope = reading.scope_for(usual, _parse(text)[1].get("type", ""))
     head, found, body, line = _parse(reading.fit(text, scope, path))
+    for flaw in topic.parse(head).problems:
+        if flaw.kind == "value":
+            reading.leave_out(
+                path, flaw.line, f"`{flaw.field}` has no one reading, so it is kept as text only"
+            )
     stem = posixpath.splitext(posixpath.basename(path))[0]
     heading = _heading(body)
     given = one_line(scrubbing.showable(found.get("title") or ""))

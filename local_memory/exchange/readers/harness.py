@@ -9,7 +9,7 @@ from typing import Any
 
 from local_memory.errors import LocalMemoryError
 from local_memory.exchange import packed, scrubbing
-from local_memory.exchange.reading import Note, Reading, day, parse_json, spelled, words
+from local_memory.exchange.reading import Note, Reading, day, keyword, parse_json, spelled, words
 from local_memory.store import values
 from local_memory.text import decode
 from local_memory.topics import sections
@@ -37,7 +37,7 @@ def harness(reading: Reading, paths: list[str]) -> None:
         for number, row in reading.records(path, decode(packed.gunzip(data) if path == DATA else data)[0]):
             _check_version(row.get("v"))
             if isinstance(row.get("data"), dict):
-                tables.setdefault(spelled(row.get("table")), []).append((number, row["data"]))
+                tables.setdefault(keyword(row.get("table")), []).append((number, row["data"]))
             else:
                 reading.leave_out(path, number, "not a row of a table", spelled(row))
         _convert(reading, path, tables)

@@ -9,7 +9,7 @@ from typing import Any
 from local_memory import folders
 from local_memory.exchange import scrubbing
 from local_memory.exchange.readers import documents
-from local_memory.exchange.reading import Reading, day, listed, spelled
+from local_memory.exchange.reading import Reading, day, keyword, listed
 from local_memory.store import layout, links, pointers
 
 _LONG = 8000  # a note is one topic by its author's word, up to here
@@ -62,7 +62,7 @@ def okf(reading: Reading, paths: list[str]) -> None:
         document = documents.load(reading, path, "okf", usual)
         note, found = document
         note.updated = note.updated or _last(found.get("generated")) or day(found.get("timestamp"))
-        note.archived = spelled(found.get("status")).lower() == "deprecated"
+        note.archived = keyword(found.get("status")) == "deprecated"
         note.fields["last-confirmed"] = found.get("last-confirmed") or _last(found.get("verified"))
         with suppress(ValueError, OverflowError):  # stale on that day, so recalled until the day before
             stale = date.fromisoformat(day(found.get("stale_after")))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from local_memory.exchange import scrubbing
-from local_memory.exchange.reading import Note, Reading, day, spelled, words
+from local_memory.exchange.reading import Note, Reading, day, keyword, spelled, words
 from local_memory.store import fields, layout
 from local_memory.topics import sections
 
@@ -27,7 +27,9 @@ def graph(reading: Reading, paths: list[str]) -> None:
                     f"{spelled(row['relationType'])} [[{spelled(row.get('to'))}]]",
                     *_rest(row, _RELATION),
                 ]
-            elif row.get("type", "entity") == "entity" and (name := spelled(row.get("name")).strip()):
+            elif keyword(row.get("type", "entity")) == "entity" and (
+                name := spelled(row.get("name")).strip()
+            ):
                 said = [*words(row.get("observations")), *_rest(row, _ENTITY)]
                 if name in first and row.get("entityType") != first[name][1].get("entityType"):
                     said.append(f"entityType: {spelled(row.get('entityType'))}")
@@ -66,23 +68,26 @@ def jsonl(reading: Reading, paths: list[str]) -> None:
             if not description.strip():
                 reading.leave_out(path, number, "it has neither a description nor a body", spelled(row))
                 continue
-            kind, name, scope = (spelled(row.get(key)) for key in ("type", "name", "scope"))
+            kind, name, scope = keyword(row.get("type")), spelled(row.get("name")), keyword(row.get("scope"))
             found, rest = _fields(row)
+            for key in (text.partition(":")[0] for text in rest):
+                if fields.field_of(key) in fields.KINDS:
+                    reading.leave_out(path, number, f"`{key}` has no one reading, so it is kept in the body")
             reading.add_record(
                 Note(
                     path=path,
                     line=number,
                     format="jsonl",
-                    scope=reading.scope_for(scope if scope in layout.SCOPES else "team", kind.lower()),
+                    scope=reading.scope_for(scope if scope in layout.SCOPES else "team", kind),
                     title=name or description,
                     part=name,
                     description=description,
                     body="\n".join([body.rstrip(), "", *(f"- {text}" for text in rest)]),
-                    type=kind.lower(),
+                    type=kind,
                     fields=found,
                     created=found.pop("created", "") or "",
                     updated=found.pop("last-updated", "") or "",
-                    archived=row.get("status") in ("archived", "superseded"),
+                    archived=keyword(row.get("status")) in ("archived", "superseded"),
                     known_as=words(name),
                 )
             )
