@@ -54,12 +54,13 @@ class History:
                 tasks[self.word()] = f"run {self.word()}"
         self.commit()
         for _ in range(steps):
-            for _ in range(2):
-                self.remember()
+            self.remember()
             self.commit()
             way = self.chance.choice(("straight", "straight", "merge", "squash"))
             if way != "straight":
                 self.git("checkout", "-qB", "topic")
+                self.remember()
+                self.commit()
             for event in (self.chance.choice(EVENTS), "churn"):
                 getattr(self, event)()
                 self.commit()

@@ -16,6 +16,7 @@ _RAW = ("--raw", "-r", "-z", "-c", "--root", "--no-abbrev", "--encoding=UTF-8", 
 class Node(NamedTuple):
     id: str
     time: int
+    authored: int  # earlier than `time` once it has been rebased
     parents: list[str]
 
 
@@ -40,10 +41,9 @@ class Hunk(NamedTuple):
 
 def graph(repo: Repo) -> list[Node]:
     """The commits that lead to HEAD, each before its parents."""
-    rows = map(
-        str.split, repo.text("rev-list", "--topo-order", "--parents", "--timestamp", "HEAD", "--").split("\n")
-    )
-    return [Node(commit, int(time), parents) for time, commit, *parents in rows]
+    lines = repo.text("rev-list", "--topo-order", "--format=%H 0%ct 0%at %P", "HEAD", "--").split("\n")
+    rows = (line.split() for line in lines if not line.startswith("commit "))
+    return [Node(commit, int(time), int(authored), parents) for commit, time, authored, *parents in rows]
 
 
 def commit_named(repo: Repo, name: str) -> str:

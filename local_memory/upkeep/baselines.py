@@ -27,13 +27,14 @@ class Claim(NamedTuple):
     line: int
     base: str
     folder: str  # the memory's own, from the top level
+    before: str = ""  # a commit that the writer may have looked at instead, if `base` was squashed or rebased
 
 
 class Clock:
     """Which commit was the latest at a given moment, for memories that git does not hold."""
 
     def __init__(self, graph: list[past.Node], objects: str) -> None:
-        nodes = {node.id: node for node in graph}
+        self._nodes = nodes = {node.id: node for node in graph}
         line = [graph[0]]
         while line[-1].parents:
             line.append(nodes[line[-1].parents[0]])
@@ -47,6 +48,13 @@ class Clock:
         while index and self._times[index] == int(moment) and self._written(self._line[index].id) > moment:
             index -= 1
         return self._line[index].id
+
+    def before(self, commit: str) -> str:
+        """The code as it stood when `commit` was authored, or else just before it; empty for a first commit."""
+        node = self._nodes[commit]
+        if node.parents and node.authored < self._nodes[node.parents[0]].time:
+            return self.at(node.authored)
+        return node.parents[0] if node.parents else ""
 
     def _written(self, commit: str) -> float:
         """Git counts in seconds, and a script does a lot in one. A commit that new still has its own file."""
@@ -66,7 +74,8 @@ def claims(repo: Repo, store: Store, clock: Clock, pending: list[past.Touch]) ->
     left = [path[len(home) + 1 :] for path in leaving]
     versions = _versions(repo, home, [*(entry.rel for entry in cited), *left]) if home and cited else {}
     # Outside git, this record is all that keeps a repair or a new tag from passing for a review.
-    seen_before, seen = cache.load(store.cache / "seen") or {}, {}
+    seen_before = cache.load(store.cache / "seen") or {}
+    seen: dict[int, dict[str, float]] = {}
     found: list[Claim] = []
     for entry, mine in cited.items():
         says = citations.statement(topics[entry], mine)
@@ -74,22 +83,20 @@ def claims(repo: Repo, store: Store, clock: Clock, pending: list[past.Touch]) ->
         former = [entry.rel] if entry.rel in versions else left[:100]
         tries = (_committed(versions.get(rel, []), texts[entry], says, mine) for rel in former)
         bases = next(filter(None, tries), {})
+        before = {} if entry.confirmed else {text: clock.before(base) for text, base in bases.items()}
         if undated := {citation.text for citation in mine} - bases.keys():
-            said, moments = seen_before.get(entry.rel, (None, {}))
-            written = _written(store, entry, tracked=entry.rel in versions)
-            moments = {text: moments.get(text, written) if said == says else written for text in undated}
-            seen[entry.rel] = says, moments
+            known, written = seen_before.get(says, {}), _written(store, entry, tracked=entry.rel in versions)
+            moments = {text: known.get(text, written) for text in undated}
+            seen.setdefault(says, {}).update(moments)
             bases |= {text: clock.at(moment) for text, moment in moments.items()}
             if entry.confirmed == edits.today():  # against the work tree, so what that lacks is known
                 bases = {
                     text: base for text, base in bases.items() if text not in undated or base != clock.head
                 }
         folder = f"{home}/{entry.rel}".rpartition("/")[0] if home else ""
-        found += [
-            Claim(entry, citation, citations.line_of(topics[entry], citation), bases[citation.text], folder)
-            for citation in mine
-            if citation.text in bases
-        ]
+        for cite in (citation for citation in mine if citation.text in bases):
+            line = citations.line_of(topics[entry], cite)
+            found.append(Claim(entry, cite, line, bases[cite.text], folder, before.get(cite.text, "")))
     if seen != seen_before:
         cache.save(store.cache / "seen", seen)
     return found

@@ -1,6 +1,7 @@
 """One check of every memory against the code. The number of git processes is fixed."""
 
 import os
+import re
 from typing import Any
 
 from local_memory.changes.plan import relative
@@ -25,10 +26,11 @@ def check(
     if not claims:
         return [], []
     root, home = (relative(path, repo.folder) for path in (project.places.root, project.team.root))
-    code = Code(repo, root, home, graph, {claim.base for claim in claims}, pending)
+    earlier = {claim._replace(base=claim.before): claim for claim in claims if claim.before}
+    code = Code(repo, root, home, graph, {claim.base for claim in (*claims, *earlier)}, pending)
 
     def of(*kinds: str) -> list[baselines.Claim]:
-        return [claim for claim in claims if claim.citation.kind in kinds]
+        return [claim for claim in (*claims, *earlier) if claim.citation.kind in kinds]
 
     paths = CitedPaths(code)
     findings = [
@@ -36,9 +38,35 @@ def check(
         *cited_symbols.broken(code, of("symbol")),
         *cited_tasks.broken(code, of("script"), "script"),
         *cited_tasks.broken(code, of("target"), "target"),
-        *drift.drifted(code, {claim: paths.standing(claim) for claim in of("path", "link")}),
     ]
+    findings = [
+        found
+        for found in findings
+        if found.claim not in earlier or _overtaken(project, code, found, earlier[found.claim].base)
+    ]
+    files = (claim for claim in of("path", "link") if claim not in earlier)
+    findings += drift.drifted(code, {claim: paths.standing(claim) for claim in files})
     return _rows(findings), sorted({claim.entry.id for claim in claims if claim.base in shallow})
+
+
+def _overtaken(project: Project, code: Code, found: Finding, base: str) -> bool:
+    """Whether a citation broke on its memory's way into history, in a squash or a rebase.
+
+    A memory that arrives with a removal is often about that removal. So text counts only if it names what
+    was renamed and knows nothing of the new name.
+    """
+    entry, citation = found.claim.entry, found.claim.citation
+    if code.timeline.follows(base, found.commit):
+        return False
+    if citation.field == "paths" or citation.kind == "link":
+        return True
+    old, new = (set(re.findall(r"[\w-]+", text)) for text in (citation.text, found.replacement))
+    text = project.store(entry.scope).text(entry.rel)
+    if new - old:
+        return not new - old <= set(re.findall(r"[\w-]+", text))
+    return bool(new) and text.count(found.replacement) <= text.count(citation.text) * (
+        found.replacement in citation.text
+    )
 
 
 def _rows(findings: list[Finding]) -> list[Row]:

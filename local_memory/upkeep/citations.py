@@ -150,7 +150,7 @@ def _words(text: str, *, symbols: bool) -> Iterator[_Found]:
 
 
 def _names(dotted: str, at: int, *, called: bool, marked: bool) -> Iterator[_Found]:
-    """The parts of `Owner.member` that cannot be everyday words. In backticks (`marked`), a capital will do."""
+    """The parts of `Owner.member`. Outside backticks (`marked`), only those that cannot be everyday words."""
     parts = list(re.finditer(_NAME, dotted))
     if (
         len(parts) > 1
@@ -161,7 +161,7 @@ def _names(dotted: str, at: int, *, called: bool, marked: bool) -> Iterator[_Fou
         return  # a file's name
     for part in parts:
         name = part[0]
-        telling = _COMPOUND.search(name) or (called and part is parts[-1]) or (marked and name[0].isupper())
+        telling = _COMPOUND.search(name) or (called and part is parts[-1]) or marked
         if telling and len(name) > 2:
             yield "symbol", name, at + part.start(), at + part.end()
 

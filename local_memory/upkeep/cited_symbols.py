@@ -23,6 +23,9 @@ _DECLARES = (
     rb"(?:class|def|defp|defmodule|function\*?|func|fn|fun|sub|const|let|var|val|type|interface|enum|struct|trait"
     rb"|module|record|object|protocol|namespace|define|(?i:table|view|exists))"
 )
+_FUNCTION = (
+    rb"\b(?:def|function\*?|func|fn|fun) +(?:\([^()]*\) *)?NAME\b|^(?:export +const +NAME\b|NAME *\(\) *\{)"
+)
 _DEFINITIONS = (
     rb"\b" + _DECLARES + rb" +(?:\([^()]*\) *|self\.|mut )?NAME\b",
     rb"^[ \t]*(?:[\w<>\[\],*&:?]+ +)*[*&]?(?:\w+::)?NAME *(?:<[^()]*>)?\((?:.*\)[^;=(]*\{.*|[^()]*\): .*|)\s*$",
@@ -87,8 +90,9 @@ def _words_in_use(code: Code) -> set[bytes]:
 
 
 @cache
-def _definition() -> re.Pattern[bytes]:
-    return re.compile(b"|".join(_DEFINITIONS).replace(b"NAME", b"__NAME__"))
+def _definition(everyday: bool) -> re.Pattern[bytes]:
+    """A plain lower-case word is a variable somewhere in any code, so it counts only as a function."""
+    return re.compile((_FUNCTION if everyday else b"|".join(_DEFINITIONS)).replace(b"NAME", b"__NAME__"))
 
 
 def _defines(name: bytes, text: bytes) -> bool:
@@ -98,7 +102,10 @@ def _defines(name: bytes, text: bytes) -> bool:
     lines = (
         line for line in _COMMENT.sub(b"", b"\n" + text).split(b"\n") if name in line and len(line) < 400
     )
-    return any(_definition().search(_swapped(line, name, b"__NAME__")) for line in lines)
+    return any(
+        _definition(name.isalpha() and name.islower()).search(_swapped(line, name, b"__NAME__"))
+        for line in lines
+    )
 
 
 def _swapped(line: bytes, old: bytes, new: bytes) -> bytes:

@@ -44,7 +44,7 @@ def test_what_counts_as_a_citation(text, kind, word):
         "https://example.com/src/a.py",
         "[x](https://example.com/a.py)",
         "`~/.config/a.toml`",
-        "Plain `words`.",
+        "Plain words.",
         "[[a/b]]",
     ],
 )

@@ -331,3 +331,54 @@ def test_a_seeded_history_comes_out_as_its_model_says(tmp_path):
     played = history.played(tmp_path / "seeded", seed=3, steps=14)
     names = {item.name for item in Workspace(played.folder).stale().stale if item.state == "broken"}
     assert names == played.broken() != set()
+
+
+def test_a_rename_squashed_with_its_memory_is_found_unless_the_memory_tells_of_it(
+    code, note, commit, git, ws
+):
+    for path in ("old.py", "dropped.py"):
+        code(path)
+    commit()
+    git("mv", "old.py", "fresh.py")
+    git("rm", "-q", "dropped.py")
+    note("See `old.py`.", name="unaware")
+    note("", "paths: [dropped.py]", name="about")
+    note("`old.py` has a new name.\n\nIt is `fresh.py`, and `dropped.py` is no more.", name="aware")
+    commit()
+    assert {(item.name, item.citation) for item in ws.stale().stale} == {
+        ("unaware", "old.py"),
+        ("about", "dropped.py"),
+    }
+    ws.confirm("about")
+    assert ws.stale(fix=True).stale == []
+
+
+def test_a_memory_rebased_over_a_rename_is_broken(code, note, commit, git, found, monkeypatch):
+    def on(day):
+        for who in ("AUTHOR", "COMMITTER"):
+            monkeypatch.setenv(f"GIT_{who}_DATE", f"2024-03-{day}T12:00:00")
+
+    on(10)
+    code("a.py")
+    commit()
+    git("checkout", "-qb", "topic")
+    on(11)
+    note("See `a.py`.")
+    commit()
+    git("checkout", "-q", "main")
+    on(12)
+    git("mv", "a.py", "b.py")
+    commit()
+    code("c.py")
+    commit()
+    on(13)
+    git("rebase", "-q", "main", "topic")
+    assert found()["a.py"].replacement == "b.py"
+
+
+def test_an_everyday_word_counts_only_as_a_function(code, note, commit, found):
+    code("a.py", "def authenticate(user):\n    pass\n\n\n\ndef other():\n    timeout = 3\n")
+    note("Call `authenticate` before the `timeout`.")
+    commit()
+    code("a.py", "def login(user):\n    pass\n\n\n\ndef other():\n    pass\n")
+    assert {text: item.replacement for text, item in found().items()} == {"authenticate": "login"}
