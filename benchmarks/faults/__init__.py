@@ -1,0 +1,1 @@
+"""What a crash, a crowd, a full disk and damaged state do to a store. It needs a POSIX system."""
