@@ -5,7 +5,7 @@ from typing import Any
 from local_memory.errors import LocalMemoryError
 from local_memory.exchange import scrubbing
 from local_memory.exchange.results import Passage
-from local_memory.store import edits, layout, topic
+from local_memory.store import edits, frontmatter, layout, topic
 from local_memory.store.names import fold
 from local_memory.text import decode, encode, one_line
 
@@ -24,7 +24,7 @@ def compose(head: str, fields: dict[str, Any], body: str) -> bytes:
             foreign = key not in own.fields or (key == "imported" and not own.fields.get("source"))
             if key in fields and foreign and (raw := one_line(head[item.value_start : item.end])):
                 fields[f"original-{key}"] = raw  # such as a date that can be read two ways
-        front = edits.edit(edits.requote(encode(head)), fields)
+        front = _with_fields(head, own, fields)
     else:
         front = edits.compose(fields).rstrip() + b"\n"
     data = front + (encode(f"\n{body}\n") if body else b"")
@@ -42,6 +42,20 @@ def shareable(data: bytes, path: str, line: int) -> tuple[bytes, list[Passage]]:
     ):
         raise LocalMemoryError("secret", "a secret or private text cannot be taken out of it")
     return encode(text) if taken else data, taken
+
+
+def _with_fields(head: str, own: topic.Topic, fields: dict[str, Any]) -> bytes:
+    """Each edit reads the block again, so the fields that it lacks are added all at once."""
+    data = edits.requote(encode(head)) if own.problems else encode(head)
+    new = {key: value for key, value in fields.items() if key not in own.items}
+    blocks = frontmatter.split(head).blocks
+    if not new or any(item.indent for item in blocks[-1].items):
+        return edits.edit(data, fields)
+    changed = {key: value for key, value in fields.items() if key not in new and own.fields.get(key) != value}
+    text = decode(edits.edit(data, changed) if changed else data)[0]
+    end = frontmatter.split(text).blocks[-1].end
+    lines = decode(edits.compose(new))[0].strip().removeprefix("---\n").removesuffix("---")
+    return encode(text[:end] + lines + text[end:])
 
 
 def _flat(value: Any) -> Any:

@@ -56,8 +56,8 @@ def label(heading: str) -> str:
 
 
 def plain(text: str) -> str:
-    """One line of Markdown as words: links become their labels, and emphasis goes."""
-    text = re.sub(r"!?\[([^\[\]]*+)\]\([^()]*+\)", r"\1", text[:2000])
+    """One line of Markdown as words: links become their labels, and emphasis and colour codes go."""
+    text = re.sub(r"!?\[([^\[\]]*+)\]\([^()]*+\)", r"\1", re.sub(r"\x1b\[[\d;]*+m", "", text[:2000]))
     text = re.sub(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]", r"\1", text)
     return one_line(text.replace("**", ""))
 
@@ -157,7 +157,7 @@ def _private_lines(lines: list[str]) -> set[int]:
 def _blocks(body: str) -> list[_Block]:
     """The top-level blocks that say something, with each item of a bullet list as one."""
     found = []
-    tokens = _parser().parse(body.replace("\r", " "))
+    tokens = _parser().parse(re.sub("[\r\xa0]", " ", body))
     for number, token in enumerate(tokens):
         item = token.type == "list_item_open" and token.level == 1 and token.markup in "-*+"
         if not token.map or not (item or token.level == 0) or token.type in ("hr", "bullet_list_open"):

@@ -111,7 +111,7 @@ def test_frontmatter_that_is_broken_or_ambiguous_loses_nothing(ws, outside, team
         )
     )
     assert "tags: [a, b\nowner: ops" in ws.show("a").body
-    assert 'original-created: "01/02/2024"' in (team / "project/b.md").read_text()
+    assert "original-created: 01/02/2024" in (team / "project/b.md").read_text()
 
 
 def test_our_own_set_up_is_not_memory(ws, repo):

@@ -44,6 +44,7 @@ def test_only_a_long_section_is_cut_at_its_own_headings():
 def test_a_plain_list_is_cut_at_its_bullets_when_asked():
     body = "# Notes\n- one\n  - nested\n- two"
     assert len(sections.split(body)) == 1
+    assert len(sections.split(body.replace(" ", "\xa0"), items=True)) == 2
     assert [s.text for s in sections.split(body, items=True)] == ["# Notes\n- one\n  - nested", "- two"]
 
 
