@@ -74,7 +74,7 @@ def examined(merged: Merged, wary: bool) -> Merged:
             body += opposed(pieces.settle([piece], "both"), pairs)
         else:
             body.append(piece)
-    return replace(merged, body=body)
+    return merged._replace(body=body)
 
 
 def propose(
@@ -160,8 +160,8 @@ def _settle(
 ) -> None:
     choice = "both" if choice == "distinct" else choice
     if merged.clean and choice != "both":
-        merged = replace(
-            merged, body=[Conflict((), *p) if isinstance(p, Additions) else p for p in merged.body]
+        merged = merged._replace(
+            body=[Conflict((), *p) if isinstance(p, Additions) else p for p in merged.body]
         )
     text = merged.settled(choice)
     if choice == "both" and merged.fields:

@@ -1,7 +1,7 @@
 """Merge three versions of a topic file: its frontmatter by field, its body by statement."""
 
 import re
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from local_memory.errors import LocalMemoryError
 from local_memory.merging import heads, pieces, statements, threeway
@@ -15,8 +15,7 @@ SUPERSEDED_NOTE = " (an edit to a superseded memory)"
 _NAMED_LINK = re.compile(r"\[([^\[\]]+?)(?:\.md)?\]\((?:[^()]*/)?\1\.md\)")
 
 
-@dataclass(frozen=True)
-class Merged:
+class Merged(NamedTuple):
     """A merge whose conflicts are still open."""
 
     head: str  # with our value for each field in `fields`
@@ -92,7 +91,7 @@ def merge_guarded(base: str, ours: str, theirs: str) -> Merged:
     reworded = mine.value("description") != yours.value("description")
     fields = [FieldConflict("description", *sources)] if reworded else []
     head = heads.put(merged.head, "description", sources[1]) if reworded else merged.head
-    return replace(merged, head=head, fields=fields, body=body, note=SUPERSEDED_NOTE)
+    return merged._replace(head=head, fields=fields, body=body, note=SUPERSEDED_NOTE)
 
 
 def gist(text: str) -> str:

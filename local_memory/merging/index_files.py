@@ -1,5 +1,6 @@
 """Merge three versions of an index file: pointers as a set, and the prose around them as a body."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -32,7 +33,10 @@ def merge(base: str, ours: str, theirs: str, described: Callable[[str], str] = l
         if target not in old.pointers or (target in mine.pointers and target in yours.pointers)
     }
     # With the set decided and spelled alike in all three, what is left to merge is where each pointer stands.
-    runs = [list(_statements(version.lines, wanted)) for version in versions]
+    # Prose that nobody changed needs no parsing, which would cost more than all the rest.
+    same_prose = _prose(old) == _prose(mine) == _prose(yours)
+    cutter = _by_line if same_prose else statements.split
+    runs = [list(_statements(version.lines, wanted, cutter)) for version in versions]
     _keep_headings_in_use(runs)
     targets = {line.text + "\n": target for target, line in wanted.items()}
     body = list(_once_each(threeway.merge(*runs), targets))
@@ -59,7 +63,20 @@ def _choose(old: Line | None, mine: Line | None, yours: Line | None, described: 
     return pointers.with_summary(mine, f"{mine.summary}; {yours.summary}")
 
 
-def _statements(lines: list[Line], wanted: dict[str, Line]) -> Iterator[Statement]:
+def _prose(version: _Version) -> list[str]:
+    return [line.text for line in version.lines if not line.plain and line.kind not in ("blank", "overflow")]
+
+
+def _by_line(text: str) -> list[Statement]:
+    return [
+        Statement(line, "heading" if line.startswith("#") else "prose", gap)
+        for gap, line in re.findall(r"((?:[^\S\n]*\n)*+)(.*\n)", text)
+    ]
+
+
+def _statements(
+    lines: list[Line], wanted: dict[str, Line], cutter: Callable[[str], list[Statement]]
+) -> Iterator[Statement]:
     gap = after = ""
     for plain, group in groupby(lines, lambda line: line.plain):
         if plain:
@@ -67,7 +84,7 @@ def _statements(lines: list[Line], wanted: dict[str, Line]) -> Iterator[Statemen
             end = ""
         else:
             text = "".join(line.text + "\n" for line in group)
-            found, end = statements.split(text), statements.blank_end(text)
+            found, end = cutter(text), statements.blank_end(text)
         for statement in found:
             yield statement._replace(gap=statement.gap or gap, after=after)
             gap, after = "", statement.kind

@@ -180,4 +180,4 @@ def _named(merged: Merged, entry: Entry) -> Merged:
     if not heads.Head(merged.head).value("name"):
         return merged
     head = decode(edits.edit(encode(merged.head), {"name": entry.name}))[0]
-    return replace(merged, head=head, fields=[c for c in merged.fields if c.field != "name"])
+    return merged._replace(head=head, fields=[c for c in merged.fields if c.field != "name"])

@@ -1,7 +1,7 @@
 """Where the sides of a conflict come from: what git is doing, on which branches, and by whose hand."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from local_memory.checks.markers import Hunk
 from local_memory.errors import LocalMemoryError
@@ -26,7 +26,7 @@ class Origins:
     def __init__(self, project: Project, store: Store, among: list[str] | None = None) -> None:
         self.store = store
         self.among = among
-        self._concurrent: dict[tuple[Commit, Commit], bool] = {}
+        self._is_ancestor = cache(merges.is_ancestor)
         self._git_dir = project.places.git_dir or ""
         self.repo = Repo(store.root) if self._git_dir and store is project.team and store.exists else None
         try:
@@ -109,14 +109,11 @@ class Origins:
         """Whether git shows that neither change was made with the other in view."""
         if not self.repo or not one.id or not other.id:
             return self.operation is not None
-        if (one, other) not in self._concurrent:
-            ordered = (
-                p for p in ((one, other), (other, one)) if merges.is_ancestor(self.repo, p[0].id, p[1].id)
-            )
-            # A commit that was rebased keeps the time at which it was written.
-            pair = next(ordered, None)
-            self._concurrent[one, other] = not pair or pair[1].written < pair[0].written
-        return self._concurrent[one, other]
+        for older, newer in ((one, other), (other, one)):
+            if self._is_ancestor(self.repo, older.id, newer.id):
+                # A commit that was rebased keeps the time at which it was written.
+                return newer.written < (older.written if older.author == newer.author else older.committed)
+        return True
 
     def _is_live(self, rel: str) -> bool:
         """Whether the conflict is from what git is doing now, not from markers that were committed."""

@@ -67,6 +67,10 @@ def _merge_region(
         return ours if mine else theirs
     if not old:
         return [Additions(ours, theirs)]
+    if _reflowed(old, ours):
+        return theirs
+    if _reflowed(old, theirs) or _reflowed(ours, theirs):
+        return ours
     for rewritten, changes in ((ours, yours), (theirs, mine)):
         added = tuple(s for change in changes for s in change.new)
         if all(_leaves_prose(base, change) for change in changes):
@@ -78,6 +82,13 @@ def _merge_region(
     if len(old) == len(ours) == len(theirs) == 1 and (joined := _merge_lines(old[0], ours[0], theirs[0])):
         return [joined]
     return [Conflict(old, ours, theirs)]
+
+
+def _reflowed(one: Run, other: Run) -> bool:
+    """Whether two runs differ only as a formatter's output does: in wrapping and spaces, outside code."""
+    before, after = ("".join(_texts(run)) for run in (one, other))
+    indents = {len(text) - len(text.lstrip()) for text in (before, after)}
+    return before.split() == after.split() and len(indents) == 1 and all(s.kind != "code" for s in one)
 
 
 def _leaves_prose(base: Sequence[Statement], change: Change) -> bool:

@@ -22,9 +22,12 @@ class Versions(NamedTuple):
 def read(origins: Origins, rel: str) -> Versions | None:
     """None if the file holds no conflict."""
     text, stages = origins.store.text(rel), origins.stages(rel)
-    hunks = markers.find(text, fenced=bool(stages))
     examples = {hunk[2:] for staged in stages.values() for hunk in _examples(staged)}
-    hunks = [hunk for hunk in hunks if hunk[2:] not in examples]
+    hunks = [hunk for hunk in markers.find(text, fenced=True) if hunk[2:] not in examples]
+    if not stages and not markers.strays(text):
+        # Git no longer says, so one inside a fence is real only if it has the labels of one outside.
+        labels = {(hunk.ours_label, hunk.theirs_label) for hunk in markers.find(text)}
+        hunks = [hunk for hunk in hunks if (hunk.ours_label, hunk.theirs_label) in labels]
     if not hunks:
         # A driver that could not run leaves our side as it was. Any other text was resolved by hand.
         untouched = OURS in stages and THEIRS in stages and text == stages[OURS]
