@@ -1,0 +1,1 @@
+"""The local web page. Its routes serve the page alone and are no interface for other programs."""

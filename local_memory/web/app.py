@@ -1,0 +1,101 @@
+"""The routes. Every address gives the same empty frame, whose script asks `/data` for what goes in it."""
+
+import json
+import logging
+import mimetypes
+from collections.abc import Callable
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from local_memory import loopback
+from local_memory.errors import LocalMemoryError, from_os_error, invalid
+from local_memory.serial import to_json
+from local_memory.web.access import Keys, with_headers
+from local_memory.web.rendering import render
+from local_memory.web.views import browsing, conflicts, editing, memory, overview, review, timeline
+from local_memory.web.visit import Answer, Memo, Visit
+
+LARGEST_REQUEST = 16_000_000  # bytes; two copies of the largest topic file fit, however JSON spells them
+
+_AREAS = (overview, browsing, memory, editing, conflicts, review, timeline)
+_VIEWS = {name: view for area in _AREAS for name, view in area.VIEWS.items()}
+_ACTIONS = {name: action for area in _AREAS for name, action in getattr(area, "ACTIONS", {}).items()}
+_STATUS = {"not-found": 404, "usage": 400, "limit": 413, "read-only": 403, "bug": 500}
+
+
+def create(folder: str, port: int, keys: Keys) -> ASGIApp:
+    mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
+    memo = Memo()
+
+    async def frame(request: Request) -> Response:
+        # A reload carries no token. The frame holds no data, and its script has the token or says it lacks one.
+        admitted = keys.admit(request.query_params.get("token", ""))
+        page = render("frame.html", token=keys.token if admitted else "")
+        return _html(page, 200 if admitted else 401)
+
+    async def data(request: Request) -> Response:
+        name, reading = request.path_params["name"], request.method != "POST"
+        try:
+            handler = (_VIEWS if reading else _ACTIONS).get(name)
+            if not handler:
+                raise LocalMemoryError("not-found", "There is no such page.")
+            given = dict(request.query_params) if reading else await _fields(request)
+            answer = await run_in_threadpool(_attempt, handler, Visit(folder, memo, given))
+        except LocalMemoryError as error:
+            status = _STATUS.get(error.code, 409)
+            if reading:
+                return _html(render("failure.html", error=error), status)
+            return _json({"error": {"code": error.code, "message": str(error)}}, status)
+        return _html(answer, 200) if isinstance(answer, str) else _json(answer, 200)
+
+    private = Starlette(routes=[Route("/{name:path}", data, methods=["GET", "POST"])])
+    routes = [
+        Mount("/data", loopback.guarded(private, port, keys.authorised)),
+        Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+        Route("/{page:path}", frame),
+    ]
+    return with_headers(loopback.guarded(Starlette(routes=routes), port, lambda request: True))
+
+
+def _attempt(handler: Callable[[Visit], Answer], visit: Visit) -> Answer:
+    try:
+        return handler(visit)
+    except LocalMemoryError:
+        raise
+    except OSError as error:
+        raise from_os_error(error) from error
+    except Exception as error:
+        logging.getLogger("local_memory").exception("The page met a bug.")
+        raise LocalMemoryError(
+            "bug", "This is a bug in local-memory.", "Its terminal has the details."
+        ) from error
+
+
+async def _fields(request: Request) -> dict[str, str]:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > LARGEST_REQUEST:
+            raise LocalMemoryError("limit", "That is too much text.", "A memory holds at most 1 MB.")
+    try:
+        fields = json.loads(body)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict) or not all(isinstance(value, str) for value in fields.values()):
+        raise invalid("The request is not a JSON object of strings.")
+    return fields
+
+
+def _html(text: str, status: int) -> Response:
+    return Response(text.encode("utf-8", "replace"), status, media_type="text/html")
+
+
+def _json(value: object, status: int) -> Response:
+    return Response(to_json(value), status, media_type="application/json")

@@ -1,0 +1,72 @@
+"""The templates. Whatever they print is escaped, and cannot turn the direction of reading."""
+
+import os
+import re
+from datetime import date
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlencode
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from local_memory.text import inert
+from local_memory.web import differences
+
+
+def render(template: str, **values: object) -> str:
+    return inert(_environment().get_template(template).render(values))
+
+
+def address(path: str, /, **query: str) -> str:
+    asked = urlencode({key: value for key, value in query.items() if value}, safe="/", errors="replace")
+    return f"{path}?{asked}" if asked else path
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def day(iso: str) -> str:
+    """A date as one would say it."""
+    try:
+        then, today = date.fromisoformat(iso[:10]), date.today()
+    except ValueError:
+        return iso
+    near = {0: "Today", 1: "Yesterday"}.get((today - then).days)
+    return near or f"{then.day} {then:%b}" + (f" {then.year}" if then.year != today.year else "")
+
+
+def with_code(text: str) -> Markup:
+    """A sentence whose `backticks` become code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)))
+
+
+def short_path(path: str, root: str) -> str:
+    for base, stands_for in ((root, ""), (os.path.expanduser("~"), "~/")):
+        if Path(path).is_relative_to(base):
+            return stands_for + Path(path).relative_to(base).as_posix()
+    return path
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(address=address)
+    environment.filters.update(
+        counted=count,
+        day=day,
+        with_code=with_code,
+        short_path=short_path,
+        number="{:,}".format,
+        marked=differences.marked,
+        diff_rows=differences.rows,
+    )
+    return environment

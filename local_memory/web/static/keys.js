@@ -1,0 +1,63 @@
+// The keyboard. A control with `data-key` answers to that key: inside a list's item, only while that has the focus.
+
+import { go } from "./pages.js";
+
+const help = document.getElementById("keys");
+const searchBox = () => document.querySelector("main input[type=search]");
+let going = false;
+
+function step(by) {
+  const items = [...document.querySelectorAll("main [data-item]")];
+  const at = items.indexOf(document.activeElement.closest("[data-item]"));
+  (items[at + by] ?? (by < 0 ? searchBox() : null))?.focus();
+}
+
+async function search() {
+  if (location.pathname !== "/memories") await go("/memories");
+  searchBox()?.focus();
+  searchBox()?.select();
+}
+
+function control(key) {
+  const item = document.activeElement.closest("[data-item]");
+  const answering = [...document.querySelectorAll("[data-key]")].filter((each) => each.dataset.key === key);
+  return answering.find((each) => [null, item].includes(each.closest("[data-item]")));
+}
+
+function whileTyping({ key, target }) {
+  if (key === "Escape" && !(target.type === "search" && target.value)) return () => target.blur();
+  if (target.type !== "search") return null;
+  if (key === "ArrowDown") return () => step(1);
+  return key === "Enter" ? () => document.querySelector("main a[data-item]")?.click() : null;
+}
+
+function otherwise({ key, target, repeat }) {
+  const view = going && [...document.querySelectorAll("[data-go]")].find((link) => link.dataset.go === key);
+  const inList = target.matches("a[data-item]");
+  going = key === "g";
+  if (view) return () => view.click();
+  if (key === "/") return search;
+  if (key === "j" || (inList && key === "ArrowDown")) return () => step(1);
+  if (key === "k" || (inList && key === "ArrowUp")) return () => step(-1);
+  const found = !repeat && control(key);
+  return found ? () => found.click() : null;
+}
+
+function answer(event) {
+  if (event.ctrlKey || event.metaKey) {
+    const save = document.querySelector("form.editor [type=submit]");
+    return save && !event.altKey && ["s", "Enter"].includes(event.key) ? () => save.click() : null;
+  }
+  if (help.open || event.isComposing || event.altKey) return null;
+  return event.target.matches("textarea, select, input:not([type=radio])") ? whileTyping(event) : otherwise(event);
+}
+
+addEventListener("keydown", (event) => {
+  const act = answer(event);
+  if (!act) return;
+  event.preventDefault();
+  act();
+});
+
+document.getElementById("show-keys").onclick = () => help.showModal();
+help.onclick = () => help.close();

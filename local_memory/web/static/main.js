@@ -1,0 +1,62 @@
+// Starts the page, filters lists as one types, and watches for changes on disk.
+
+import "./actions.js";
+import "./editor.js";
+import "./keys.js";
+import { lock, refresh, setAddress, show } from "./pages.js";
+import { load } from "./regions.js";
+import * as server from "./server.js";
+
+const PULSE = 1000; // ms
+
+let fingerprint;
+let counting = false;
+let recount = false;
+
+async function count() {
+  recount = counting;
+  if (counting) return;
+  counting = true;
+  const counts = await server.json("/counts").catch(() => ({}));
+  for (const badge of document.querySelectorAll("[data-count]")) {
+    const number = counts[badge.dataset.count];
+    badge.textContent = number > 99 ? "99+" : number || "";
+  }
+  counting = false;
+  if (recount) count();
+}
+
+async function pulse() {
+  const offline = document.getElementById("offline");
+  try {
+    const now = await server.json("/pulse");
+    offline.hidden = true;
+    document.getElementById("project").textContent = now.project;
+    if (now.fingerprint !== fingerprint) (fingerprint === undefined ? show() : refresh()).then(count);
+    fingerprint = now.fingerprint;
+  } catch (error) {
+    const locked = error instanceof server.Locked;
+    offline.hidden = locked || error instanceof SyntaxError;
+    if (locked && fingerprint !== null) lock();
+    if (error instanceof SyntaxError && fingerprint !== null) show(); // a failure in words, which the view shows too
+    fingerprint = null;
+  }
+}
+
+addEventListener("input", ({ target }) => {
+  const form = target.closest("form[data-filter]");
+  if (!form) return;
+  const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value)).toString();
+  const part = document.querySelector("main [data-part]");
+  setAddress(location.pathname + (query && `?${query}`));
+  part.dataset.part = `${form.dataset.filter}?${query}`;
+  load(part);
+});
+
+addEventListener("wrote", count);
+addEventListener("focus", refresh); // the code may have changed too, which the pulse does not see
+
+for (;;) {
+  if (!document.hidden || fingerprint === undefined) await pulse();
+  await new Promise((resolve) => setTimeout(resolve, PULSE));
+}

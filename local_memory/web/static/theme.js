@@ -1,0 +1,17 @@
+// Runs before the first paint, so that a chosen theme never flashes. Choosing the system's own forgets the choice.
+{
+  const root = document.documentElement;
+  const system = () => (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  if (localStorage.theme) root.dataset.theme = localStorage.theme;
+
+  addEventListener("click", (event) => {
+    if (!event.target.closest("#theme")) return;
+    const wanted = (root.dataset.theme ?? system()) === "dark" ? "light" : "dark";
+    if (wanted === system()) {
+      delete root.dataset.theme;
+      delete localStorage.theme;
+    } else {
+      root.dataset.theme = localStorage.theme = wanted;
+    }
+  });
+}

@@ -1,0 +1,55 @@
+"""The first page, and what the frame asks for by itself."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+
+from local_memory.errors import LocalMemoryError
+from local_memory.upkeep.results import Status
+from local_memory.web.views import conflicts, review
+from local_memory.web.visit import CODE_SECONDS, Answer, Visit
+
+_RECENT = 6
+_PAGES = dict.fromkeys(("conflict", "contradiction", "duplicate"), "/conflicts") | dict.fromkeys(
+    ("broken", "drifted", "expired", "outweighed", "over-budget"), "/review"
+)
+
+
+def status(visit: Visit) -> Status:
+    return visit.kept("status", visit.ws.status, CODE_SECONDS)
+
+
+def overview(visit: Visit) -> Answer:
+    memories = visit.memories()
+    return visit.render("overview.html", recent=memories[:_RECENT], total=len(memories))
+
+
+def health(visit: Visit) -> Answer:
+    found = status(visit)
+    attention = [(item, _PAGES.get(item.kind)) for item in found.attention]
+    hot = sum(memory.hot for memory in visit.memories())
+    return visit.render("health.html", status=found, hot=hot, attention=attention)
+
+
+def pulse(visit: Visit) -> Answer:
+    return {"fingerprint": visit.fingerprint, "project": os.path.basename(visit.folder)}
+
+
+def counts(visit: Visit) -> Answer:
+    to_review = len(review.lessons(visit))
+    with suppress(LocalMemoryError):  # the queue says why
+        to_review += len(review.stale_memories(visit))
+    return {"conflicts": len(conflicts.proposals(visit)), "review": to_review}
+
+
+def sync(visit: Visit) -> Answer:
+    return visit.done("The indexes are in line.", visit.ws.sync())
+
+
+VIEWS: dict[str, Callable[[Visit], Answer]] = {
+    "": overview,
+    "health": health,
+    "pulse": pulse,
+    "counts": counts,
+}
+ACTIONS = {"sync": sync}

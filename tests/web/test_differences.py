@@ -1,0 +1,24 @@
+from html import unescape
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from local_memory.web.differences import contrasted, rows
+
+
+def test_only_the_words_that_differ_are_marked():
+    assert contrasted("wait <b> 10 seconds", "wait <b> 45 seconds") == (
+        "wait &lt;b&gt; <mark>10</mark> seconds",
+        "wait &lt;b&gt; <mark>45</mark> seconds",
+    )
+
+
+def test_a_removed_frontmatter_fence_is_not_taken_for_a_header():
+    found = rows("--- a\n+++ a\n@@ -1,2 +1 @@\n----\n kept\n@@ -9 +8 @@\n+++ x\n")
+    assert found == [("removed", "---"), ("same", "kept"), ("gap", "⋯"), ("added", "++ x")]
+
+
+@given(st.text("ab <&\n"), st.text("ab <&\n"))
+def test_marking_loses_no_text(one, other):
+    plain = [unescape(str(h).replace("<mark>", "").replace("</mark>", "")) for h in contrasted(one, other)]
+    assert plain == [one, other]

@@ -1,0 +1,50 @@
+import re
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from local_memory.web.prose import to_html
+from tests.web.sample import HOSTILE
+
+HARMLESS = "p|a|span|em|strong|s|code|pre|ul|ol|li|blockquote|hr|br|table|thead|tbody|tr|th|td|h[2-6]"
+
+
+class Inspector(HTMLParser):
+    def handle_starttag(self, tag, attrs):
+        assert re.fullmatch(HARMLESS, tag)
+        assert {name for name, _ in attrs} <= {"href", "rel", "target", "class", "title", "start"}
+        href = dict(attrs).get("href", "/memory?").lower()
+        assert href.startswith(("/memory?", "http://", "https://", "mailto:"))
+
+
+def test_hostile_text_is_shown_and_does_nothing():
+    html = to_html(HOSTILE, {})
+    Inspector().feed(html)
+    assert "&lt;script&gt;window.owned = 1&lt;/script&gt;" in html
+    assert "[one](javascript:window.owned=1)" in html
+    assert "Image: tracker" in html
+
+
+PIECES = [*"[]()<>!\"'`|#\n *\\", "[[", "]]", "](", "javascript:x", "https://a.invalid", "b", "<b>", "|:-|\n"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
+def test_no_markdown_becomes_more_than_text_and_links(text):
+    Inspector().feed(to_html(text, {"b": "/memory?id=b"}))
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("[[b#part|the other]]", '<a href="/memory?id=b">the other</a>'),
+        ("[x](./c%20d.md#top)", '<a href="/memory?id=c">x</a>'),
+        ("[[gone]]", '<span class="nowhere" title="gone">gone</span>'),
+        ("`[[b]]`", "<code>[[b]]</code>"),
+        ("|a|\n|-:|\n|1|", '<td class="align-right">1</td>'),
+        ("# Title", "<h2>Title</h2>"),
+    ],
+)
+def test_markdown(text, expected):
+    assert expected in to_html(text, {"b": "/memory?id=b", "./c d.md": "/memory?id=c"})
