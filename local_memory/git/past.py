@@ -88,10 +88,10 @@ def touches_below(repo: Repo, folder: str) -> list[Touch]:
 
 def hunks(repo: Repo, commits: Sequence[str], ignored: Sequence[str]) -> Iterator[Hunk]:
     """Each run of removed lines in these commits and then in the work tree, less files that match a glob."""
-    patch = ("-p", "-U0", "--no-color", "--diff-filter=DMR")
+    patch = ("-p", "-U0", "-M25%", "--no-color", "--diff-filter=DMR")
     excluded = [f":(exclude,icase){glob}" for glob in ignored]
     committed, _ = _diff_tree(repo, commits, ("-r", "--format=%x01%H", *patch), excluded)
-    pending = repo.run("diff-index", "-M", *patch, "HEAD", "--", *excluded, check=False)
+    pending = repo.run("diff-index", *patch, "HEAD", "--", *excluded, check=False)
     for part in (*(b"\n" + committed).split(b"\n\x01")[1:], b"\n" + pending):
         commit, *files = part.split(b"\ndiff --git ")
         for file in files:

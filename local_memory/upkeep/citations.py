@@ -85,7 +85,7 @@ _Found = tuple[str, str, int, int]
 
 def _in_text(text: str) -> Iterator[_Found]:
     fence, offset = "", 0
-    for line in text.split("\n"):
+    for line in text.replace("\xa0", " ").split("\n"):
         was, fence = fence, fences.after(fence, line)
         if len(line) < 20_000 and was == fence:
             for kind, word, start, end in _words(_blanked(line), symbols=False) if fence else _in_prose(line):

@@ -31,6 +31,7 @@ def cited(body):
         ("`MAX_RETRIES=3`", "symbol", "MAX_RETRIES"),
         ("Use parse_config for that", "symbol", "parse_config"),
         ("`pnpm --filter web run build:prod`", "script", "build:prod"),
+        ("`make\xa0seed`", "target", "seed"),
         ("`make -C api ENV=ci db-reset`", "target", "db-reset"),
     ],
 )

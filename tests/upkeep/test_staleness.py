@@ -382,3 +382,15 @@ def test_an_everyday_word_counts_only_as_a_function(code, note, commit, found):
     commit()
     code("a.py", "def login(user):\n    pass\n\n\n\ndef other():\n    pass\n")
     assert {text: item.replacement for text, item in found().items()} == {"authenticate": "login"}
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_symbol_renamed_along_with_its_small_file(code, note, commit, git, found, end):
+    text = "def get_user(id):\n    return id\n\n\nX = 1".replace("\n", end)
+    code("a.py", text)
+    note("`get_user`")
+    commit()
+    git("mv", "a.py", "b.py")
+    code("b.py", text.replace("get_", "load_"))
+    commit()
+    assert found()["get_user"].replacement == "load_user"
