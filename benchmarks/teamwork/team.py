@@ -11,6 +11,8 @@ from unittest import mock
 from benchmarks.teamwork import audit, facts
 from benchmarks.teamwork.clone import Author, Clone
 from benchmarks.teamwork.facts import Ledger
+from local_memory.git import Repo, merges
+from local_memory.merging import detection
 from local_memory.merging.proposal import Proposal
 from local_memory.merging.report import after_pull
 from local_memory.store import edits
@@ -54,10 +56,12 @@ class Team:
             forge = self._clone("forge") if self.setup.forge else None
             for clone in clones:
                 self._branch(clone)
-            for _ in range(integrations):
-                clone = self.rng.choice(clones)
+            # The last round takes in every branch that is still open.
+            turns = [self.rng.choice(clones) for _ in range(integrations - self.size)] + clones
+            for number, clone in enumerate(turns):
                 self._integrate(clone, self.rng.choice(METHODS), forge)
-                self._branch(clone)
+                if number < len(turns) - self.size:
+                    self._branch(clone)
             return self._audit(self._clone("auditor"))
 
     def _tick(self) -> None:
@@ -107,7 +111,8 @@ class Team:
 
     def _integrate(self, clone: Clone, method: str, forge: Clone | None) -> None:
         self._tick()
-        since = clone.git("rev-parse", "HEAD")
+        clone.git("fetch", "-q", "origin")
+        since = clone.git("rev-parse", "origin/main")
         self.counts["integrations"] += 1
         stops: set[str] = set()
         if forge:
@@ -121,14 +126,15 @@ class Team:
             else:
                 self._finish(forge, method)
                 forge.git("push", "-q", "origin", "HEAD:main")
-        clone.git("fetch", "-q", "origin")
         if forge and not stops:
+            clone.git("fetch", "-q", "origin")
             clone.git("reset", "-q", "--hard", "origin/main")
         else:
             self._start(clone, method)
             while causes := audit.causes(clone):
                 stops |= causes if not forge else set()
-                self._settle(clone, blocking=True)
+                clone.ws.merge_safe()
+                self._settle(clone, None)
                 if method == "rebase":
                     clone.git("rebase", "--continue", check=False)
             self._finish(clone, method)
@@ -151,12 +157,12 @@ class Team:
             raise RuntimeError(f"The rebase in {clone.path} is stuck:\n{clone.git('status')}")
 
     def _tidy(self, clone: Clone, since: str) -> None:
-        """Do what the report after a pull asks for, and nothing if it is silent."""
+        """Do what the report asks for that teammates get when they pull this, and nothing if it is silent."""
         if self.setup.indexes == "local":
             clone.ws.sync()
         report = "\n".join(after_pull(Project(Places(clone.path)), since))
         if "local-memory merge" in report:
-            self._settle(clone, blocking=False)
+            self._settle(clone, since)
         if "local-memory sync" in report:
             self.counts["syncs asked for"] += 1
             clone.ws.sync()
@@ -164,18 +170,17 @@ class Team:
             clone.commit("Settle")
         self.silent |= audit.contradictions(clone)
 
-    def _settle(self, clone: Clone, blocking: bool) -> None:
-        if blocking:
-            clone.ws.merge_safe()
+    def _settle(self, clone: Clone, since: str | None) -> None:
+        """Answer each conflict or, with `since`, each proposal about what has changed since that commit."""
         for _ in range(50):
-            if blocking and not clone.ws.conflicts_waiting():
+            changed = merges.changed_since(Repo(clone.store), since) if since else None
+            project = Project(Places(clone.path))
+            case = next(detection.cases(project, changed) if since else detection.blocking(project), None)
+            if case is None and not clone.unmerged():
                 return
-            proposals = [p for p in clone.ws.merge_proposals() if p.blocking == blocking or p.blocking]
-            if not proposals and not blocking:
-                return
-            if not proposals:
+            if case is None:
                 break
-            problems = clone.ws.merge(proposals[0].id, self._decide(proposals[0])).problems
+            problems = clone.ws.merge(case.proposal.id, self._decide(case.proposal)).problems
             self.counts["failed verification"] += any(p.rule != "conflict-marker" for p in problems)
         raise RuntimeError(f"`merge` does not settle {clone.path}:\n{clone.git('status')}")
 

@@ -18,6 +18,7 @@ from local_memory.merging.proposal import Proposal
 from local_memory.store import layout
 from local_memory.store.names import fold
 from local_memory.store.project import Project
+from local_memory.store.store import Store
 from local_memory.topics.given import Given
 from local_memory.writing import Written, write
 
@@ -152,31 +153,35 @@ def _subjects(project: Project, settled: list[Proposal]) -> list[str]:
     return [next(filter(stands, p.memories), p.memories[0]) for p in settled if p.memories][:3]
 
 
-def _touched(written: Written[list[Case]]) -> set[str]:
-    own = {str(case.store.path(rel)) for case in written.value for rel in case.paths}
-    return own | {path for change in written.changes for path in (change.path, change.old_path) if path}
+def _touched(store: Store, written: Written[list[Case]]) -> list[str]:
+    """The files of `store` that were written or settled."""
+    paths = [path for change in written.changes for path in (change.path, change.old_path) if path]
+    changed = {relative(path, store.root) for path in paths if within(path, store.root)}
+    return sorted(changed | _resolved(store, written))
+
+
+def _resolved(store: Store, written: Written[list[Case]]) -> set[str]:
+    return {rel for case in written.value if case.store.scope == store.scope for rel in case.paths}
 
 
 def _verify(project: Project, written: Written[list[Case]]) -> list[Problem]:
     """Lint's errors in the files that were written: markers, cycles, secrets and indexes past their limit."""
-    touched = _touched(written)
-    return [
+    problems = [
         finding.problem(str(store.path(finding.rel)))
         for store in project.own
-        if any(within(path, store.root) for path in touched)
-        for finding in lint.findings(project, store)
-        if str(store.path(finding.rel)) in touched and finding.problem("").severity == "error"
+        if (rels := _touched(store, written))
+        for finding in lint.findings(project, store, only=rels)
     ]
+    return [problem for problem in problems if problem.severity == "error"]
 
 
 def _stage(project: Project, origins: Origins, written: Written[list[Case]]) -> list[str]:
     """Staging tells git that a conflict is over, so a file whose conflict is not over stays out."""
     store = project.team
-    resolved = {rel for case in written.value if case.store.scope == store.scope for rel in case.paths}
-    rels = [relative(path, store.root) for path in sorted(_touched(written)) if within(path, store.root)]
+    resolved = _resolved(store, written)
     ready = [
         rel
-        for rel in rels
+        for rel in _touched(store, written)
         if (rel in resolved or rel in layout.INDEX_FILES or rel not in origins.unmerged)
         and not markers.find(store.text(rel))
     ]

@@ -48,6 +48,7 @@ CLEAN = {
         "- a 2\n- b\n- c\n",
         "- b\n- c\n- a 2\n",
     ),
+    "a formatter and a rewrite": ("- a  is 1 \n", "- a is 1\n", "- a  is 2 \n", "- a  is 2 \n"),
     "a move and a removal": ("- a\n- b\n- c\n", "- b\n- c\n- a\n", "- b\n- c\n", "- b\n- c\n"),
 }
 CONFLICTING = {
