@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from local_memory.journal import failures, scrubbing
-from local_memory.journal.event import Event
+from local_memory.journal.event import INSTEAD, Event
 from local_memory.journal.journal import Journal
 from local_memory.journal.scrubbing import cut
 from local_memory.journal.shell import output
@@ -47,14 +47,10 @@ class Capture:
         found = {"decisions": phrases.decisions(text), "next": phrases.next_step(text, labelled_only=True)}
         self.trail.add(self.event("asked", phrases.gist(text, 200), **found))
 
-    def replied(self, answer: str, transcript: str = "", *, aside: bool = False) -> None:
+    def replied(self, answer: str, *, aside: bool = False) -> None:
         """The agent's last message of a turn. An `aside` answers a hook, and is not where the work stands."""
         from local_memory.journal import phrases
 
-        if not answer and transcript:
-            from local_memory.journal.transcript import last_answer
-
-            answer = last_answer(transcript)
         if text := self.clean(answer):
             found = {"decisions": phrases.decisions(text), "next": phrases.next_step(text)}
             self.trail.add(self.event("replied", "" if aside else phrases.gist(text, 300), **found))
@@ -84,7 +80,7 @@ class Capture:
         where = {"command": call.command, "folder": call.folder}
         failure = self.event("failure", f"`{_short(call)}` failed", error=error, **where)
         self.journal.append(failure)
-        self.trail.add(self.event("broke", fixes=failure.id, **where))
+        self.trail.add(self.event("broke", error=error, fixes=failure.id, **where))
 
     def _worked(self, call: Invocation) -> None:
         where = {"command": call.command, "folder": call.folder}
@@ -94,7 +90,9 @@ class Capture:
         solutions = [self._recovery(call, ended[0].last, notes)] if ended else []
         for broke in _replaced(call, notes):
             text = f"`{_short(call)}` worked where `{_short(Invocation(broke.command, broke.folder))}` failed"
-            solutions.append(self.event("solution", text, worked=True, fixes=broke.fixes, **where))
+            solutions.append(
+                self.event("solution", text, worked=True, fixes=broke.fixes, tags=(INSTEAD,), **where)
+            )
         for solution in {each.fixes: each for each in solutions}.values():
             self.journal.append(solution)
         self.trail.add(note)
@@ -132,7 +130,7 @@ def _replaced(call: Invocation, notes: list[Event]) -> list[Event]:
             later.append(other)
         elif not settled and other.key != call.key and other.repeatable and alike(call, other):
             found.setdefault(other.key, note)
-    return list(found.values())
+    return [note for note in found.values() if not output.is_about_code(note.error)]
 
 
 def _short(call: Invocation) -> str:

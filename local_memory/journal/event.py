@@ -7,6 +7,7 @@ import time
 VERSION = 1
 KINDS = ("decision", "solution", "failure", "pattern", "feedback", "insight")
 SUMMARY = "summary"
+INSTEAD = "instead"  # the tag of a solution whose command took the place of the one that failed
 DAY = 24 * 3600
 
 _TEXTS = (
@@ -79,6 +80,11 @@ class Event:
     @property
     def day(self) -> str:
         return self.time[:10]
+
+    @property
+    def helps(self) -> bool:
+        """Whether a solution says more than that the command worked again."""
+        return self.source == "log" or bool(self.after) or INSTEAD in self.tags
 
     @property
     def occasion(self) -> str:

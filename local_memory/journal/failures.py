@@ -90,12 +90,7 @@ def _relapses(runs: list[Event]) -> list[Event]:
 
 def _fix(journal: Journal, failures: list[Event]) -> Event | None:
     """The latest recorded way out that says more than "it worked again". What someone wrote comes first."""
-    fixes = []
-    for failure in failures:
-        own = Invocation(failure.command, failure.folder).key
-        for fix in journal.latest(f"fix {failure.id}", 5):
-            if fix.source == "log" or fix.after or Invocation(fix.command, fix.folder).key != own:
-                fixes.append(fix)
+    fixes = (fix for failure in failures for fix in journal.latest(f"fix {failure.id}", 5) if fix.helps)
     return max(fixes, key=lambda fix: (fix.source == "log", fix.time), default=None)
 
 
@@ -115,8 +110,10 @@ def _still_applies(journal: Journal, trouble: Trouble) -> bool:
 def _heeded(trouble: Trouble, invocation: Invocation, key: str) -> bool:
     """Whether the command already does what helped last time."""
     fix = trouble.fix
-    if not fix or key == invocation.key:
+    if not fix or key == invocation.key or fix.source == "log":
         return False
     needed = [part for command in fix.after for part in Invocation(command, fix.folder).parts]
-    own = Invocation(fix.command, fix.folder).key
-    return any(part in invocation.parts for part in needed) or (not needed and own == invocation.key)
+    return (
+        any(part in invocation.parts for part in needed)
+        or invocation.key == Invocation(fix.command, fix.folder).key
+    )

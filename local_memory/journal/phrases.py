@@ -16,6 +16,7 @@ _OBJECTION = (
     r"|(?:don'?t|do not) (?!worry|know|bother|forget|mind|think|you\b)|stop \w+ing\b|not like that"
     r"|you (?:should(?:n'?t| not| have)|forgot|keep|were supposed)|why did you|instead,? )"
     r"|actually,? (?:use|we use|we don'?t|it'?s|it should)"
+    rf"|{_COURTESY}(?:use|run) .{{1,60}} (?:instead|rather than)\b"
 )
 # A rule that is meant to outlast the task, wherever it stands.
 _RULE = (

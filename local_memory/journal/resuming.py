@@ -79,19 +79,18 @@ class Resume:
 
 def resume(journal: Journal, branch: str | None = None) -> Resume:
     branch = journal.branch if branch is None else branch
-    events = _progress(journal, branch)
+    events, said = _progress(journal, branch)
     summaries = [event for event in events if event.kind == SUMMARY]
     # A passing question must not take the place of the last real work.
     real = [event for event in summaries if event.paths or event.decisions or event.next]
     last = next(reversed(real or summaries), None)
     decided: dict[str, Event] = {}
-    said = _as_said(events)
     for event in said:
         for text in reversed((event.text,) if event.kind == "decision" else event.decisions):
             decided.setdefault(text, event)
     decisions = list(decided)[:_DECISIONS]
-    step = _next(said)
-    used = {each.id: each for each in (*map(decided.get, decisions), step) if each}
+    step = _next(said, summaries)
+    used = {each.id for each in (*map(decided.get, decisions), step, last) if each}
     path = plans.find(journal.places)
     return Resume(
         branch=branch or None,
@@ -102,42 +101,47 @@ def resume(journal: Journal, branch: str | None = None) -> Resume:
         plan_file=os.path.relpath(path, journal.top).replace(os.sep, "/") if path else None,
         warnings=[warning.of_trouble(trouble) for trouble in failures.standing(journal)],
         elsewhere=_elsewhere(journal, branch),
-        events=sorted((used | ({last.id: last} if last else {})).values(), key=lambda event: event.time),
+        events=[event for event in events if event.id in used],
     )
 
 
-def _progress(journal: Journal, branch: str | None) -> list[Event]:
-    """Decisions, next steps and one summary for each conversation, oldest first; of all branches for None."""
+def _progress(journal: Journal, branch: str | None) -> tuple[list[Event], list[Event]]:
+    """What was logged and one summary for each conversation, oldest first; of all branches for None.
+
+    Then the same, the latest first, with a summary's decisions and next step each at the time of its saying.
+    """
     events = journal.latest("progress" if branch is None else f"progress {branch}", 100)
-    trails = trail.newest_first(journal, branch)[:_TRAILS]
-    events += filter(None, (summary.of(trail.read(journal, path)) for _, path in trails))
+    parts: dict[str, list[Event]] = {}
+    for _, path in trail.newest_first(journal, branch)[:_TRAILS]:
+        notes = trail.read(journal, path)
+        if whole := summary.of(notes):
+            events.append(whole)
+            parts[whole.id] = [
+                Event(**vars(whole) | {"time": note.time, "decisions": note.decisions, "next": step})
+                for note in notes
+                if (step := note.next * (note.next == whole.next)) or note.decisions
+            ]
     events.sort(key=lambda event: event.time)
     once = {(each.conversation, each.branch) if each.kind == SUMMARY else each.id: each for each in events}
-    return sorted(once.values(), key=lambda event: event.time)
+    said = [part for event in once.values() for part in parts.get(event.id, [event])]
+    return sorted(once.values(), key=lambda e: e.time), sorted(said, key=lambda e: e.time, reverse=True)
 
 
-def _as_said(events: list[Event]) -> list[Event]:
-    """`events`, the latest first. What was logged during a conversation outranks what rules read from it."""
-    ends = {event.conversation: event.time for event in events if event.kind == SUMMARY}
-
-    def rank(event: Event) -> tuple[str, bool, str]:
-        return max(event.time, ends.get(event.conversation, "")), event.source == "log", event.time
-
-    return sorted(events, key=rank, reverse=True)
-
-
-def _next(latest_first: list[Event]) -> Event | None:
-    """The latest next step, unless another conversation has changed files since."""
+def _next(latest_first: list[Event], summaries: list[Event]) -> Event | None:
+    """The latest next step, unless another conversation has changed files since and named none."""
     step = next((event for event in latest_first if event.next), None)
-    later = (e for e in latest_first if step and e.time > step.time and e.conversation != step.conversation)
-    overtaken = step and step.conversation and any(event.kind == SUMMARY and event.paths for event in later)
-    return None if overtaken else step
+    if step and step.conversation:
+        later = (
+            each for each in summaries if each.time > step.time and each.conversation != step.conversation
+        )
+        return None if any(each.paths for each in later) else step
+    return step
 
 
 def _elsewhere(journal: Journal, branch: str) -> list[Event]:
     since = moment(-_RECENT)
     latest: dict[str, Event] = {}
-    for event in reversed(_progress(journal, None)):
+    for event in reversed(_progress(journal, None)[0]):
         if event.branch not in (branch, "") and event.time >= since:
             latest.setdefault(event.branch, event)
     return list(latest.values())[:3]

@@ -46,10 +46,10 @@ def of_memory(project: Project, name: str, limit: int) -> Page:
     entry = project.resolve(name, linked=True)
     store = project.store(entry.scope)
     ties = [
-        *((other, "it is superseded by this") for other in chains.successors(project, entry)),
-        *((other, "it supersedes this") for other in chains.predecessors(project, entry)),
-        *((store.entries[rel], "it links to this") for link in entry.links if (rel := store.linked(link))),
-        *((store.entries[rel], "this links to it") for rel in sorted(store.backlinks.get(entry.rel, ()))),
+        *((other, "supersedes it") for other in chains.successors(project, entry)),
+        *((other, "superseded by it") for other in chains.predecessors(project, entry)),
+        *((store.entries[rel], "linked from it") for link in entry.links if (rel := store.linked(link))),
+        *((store.entries[rel], "links to it") for rel in sorted(store.backlinks.get(entry.rel, ()))),
     ]
     tags, active = set(map(fold, entry.tags)), [other for each in project.stores for other in each.active()]
     for other in active if entry.paths else ():

@@ -37,10 +37,8 @@ def of(notes: list[Event]) -> Event | None:
     )
 
 
-def write(capture: Capture, transcript: str) -> None:
+def write(capture: Capture) -> None:
     """Journal a summary for each branch on which the conversation has got further since the last one."""
-    if transcript and not any(note.kind in ("replied", "summarised") for note in capture.trail.recent()[-1:]):
-        capture.replied("", transcript)  # it is cut off in the middle of a turn
     for path in capture.trail.on_every_branch():
         notes = trail.read(capture.journal, path)
         if notes and notes[-1].kind != "summarised" and (summary := of(notes)):

@@ -8,7 +8,7 @@ import os
 from dataclasses import replace
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from local_memory.errors import LocalMemoryError
 from local_memory.journal.distilling.proposal import Lesson, id_for
@@ -71,19 +71,23 @@ def _ask(url: str, model: str, prompt: str) -> tuple[str, str]:
     return cut(description, 200), cut(body, 2000)
 
 
-def _post(url: str, body: bytes) -> tuple[int, bytes]:
-    """Straight to this machine: no proxy, and no redirect is followed."""
+def endpoint(url: str) -> SplitResult | None:
+    """None unless `url` is an HTTP address on this machine."""
     try:
         parts = urlsplit(url if "://" in url else f"http://{url}")
-        host = parts.hostname or ""
-        port = parts.port or _PORT
-        local = parts.scheme in ("http", "https") and (host == "localhost" or ip_address(host).is_loopback)
+        local = parts.hostname == "localhost" or ip_address(parts.hostname or "").is_loopback
+        return parts if local and parts.scheme in ("http", "https") and parts.port != 0 else None
     except ValueError:
-        local = False
-    if not local:
+        return None
+
+
+def _post(url: str, body: bytes) -> tuple[int, bytes]:
+    """Straight to this machine: no proxy, and no redirect is followed."""
+    if not (parts := endpoint(url)):
         raise LocalMemoryError(
             "ollama", "ollama_url must be an http address on this machine, so it is not used."
         )
+    host, port = parts.hostname or "", parts.port or _PORT
     connection = (HTTPSConnection if parts.scheme == "https" else HTTPConnection)(
         host, port, timeout=_SECONDS
     )

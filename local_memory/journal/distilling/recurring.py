@@ -15,13 +15,14 @@ from local_memory.similarity.judge import compare
 from local_memory.text import one_line
 
 _SAME = 0.6  # the share of their words that two wordings of one thing have in common
+_NEAR = 0.4  # the share from which the judge of duplicates is asked
 _WORDINGS = 5000  # the latest ones that are compared
 _CANDIDATES = 50
 _OBJECTING = (
     r"(?i)^(?:(?:no|nope|wrong|wait|again|actually|please|i (?:already )?told you|i said|that'?s wrong)"
     r"(?:[,.!:;—–-]+\s*|\s+(?=use|don|do not|never|always)))+"
 )
-_NEGATION = r"(?i)\b(?:not|never|no|stop|avoid|instead of|rather than|without)\b|n't\b"
+_NEGATION = r"(?i)\b(?:not|never|no|stop|avoid|instead of|rather than|without)\b|\b\w+n['’]t\b"
 
 
 def lessons(events: list[Event]) -> list[Lesson]:
@@ -56,13 +57,7 @@ def _failures(events: list[Event], fixes: dict[str, list[Event]]) -> Iterator[Le
                 groups.setdefault(key, []).append(event)
     for key, group in groups.items():
         if _occasions(group) >= RECURS:
-            own = {Invocation(event.command, event.folder).key for event in group}
-            ways = [
-                fix
-                for event in group
-                for fix in fixes.get(event.id, ())
-                if fix.source == "log" or fix.after or Invocation(fix.command, fix.folder).key not in own
-            ]
+            ways = [fix for event in group for fix in fixes.get(event.id, ()) if fix.helps]
             yield _failure(key, group, ways)
 
 
@@ -112,7 +107,8 @@ def _groups(events: list[Event]) -> list[list[Event]]:
 def _agree(one: str, other: str) -> bool:
     mine, theirs = words.terms(one), words.terms(other)
     shared = len(mine & theirs)
-    if shared < 2 or 2 * shared < _SAME * (len(mine) + len(theirs)):
+    share = 2 * shared / (len(mine) + len(theirs))
+    if shared < 2 or share < _NEAR:
         return False
     (wanted, refused), (also_wanted, also_refused) = _sides(one), _sides(other)
     if bool(refused) == bool(also_refused) and wanted & also_refused and refused & also_wanted:
@@ -121,7 +117,9 @@ def _agree(one: str, other: str) -> bool:
     swapped = (
         len(mine - theirs) == len(theirs - mine) == 1 and shared < 4
     )  # "port 80 is open", "port 22 is open"
-    return verdict == "duplicate" or (verdict is None and not swapped and bool(refused) == bool(also_refused))
+    return verdict == "duplicate" or (
+        verdict is None and share >= _SAME and not swapped and bool(refused) == bool(also_refused)
+    )
 
 
 def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:

@@ -94,14 +94,15 @@ class Invocation:
         return list(dict.fromkeys([self.key, *more]))
 
     def blamed(self, error: str) -> list[str]:
-        """The keys that a failure counts against: its own, and that of a step which the error singles out."""
+        """The keys that a failure counts against: a missing program's, else its own and a named step's."""
         if not self.repeatable:
             return []
-        keys = [self.key]
         if "not found" in error or "not recognized" in error:
             from local_memory.journal.shell.output import missing_programs
 
-            keys += [f"program {name}" for name in missing_programs(error) if name in self._programs]
+            if missing := [name for name in missing_programs(error) if name in self._programs]:
+                return [f"program {missing[0]}"]
+        keys = [self.key]
         if len(self.work) > 1:
             said = set("".join(c if c.isalnum() or c in "-_" else " " for c in error.lower()).split())
             named = [len({step.program, *step.words[1:2]} & said) for step, _ in self.work]

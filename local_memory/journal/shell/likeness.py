@@ -2,26 +2,50 @@
 
 from local_memory.journal.shell.invocation import Invocation
 
-_GETTING = frozenset(("install", "add", "i", "ci", "chmod"))
+# Programs that people take for one another.
+_FAMILIES = (
+    ("npm", "pnpm", "yarn", "bun"),
+    ("docker", "podman"),
+    ("gradle", "gradlew"),
+    ("mvn", "mvnw"),
+    ("make", "gmake"),
+    ("python", "py"),
+    ("node", "tsx", "ts-node"),
+    ("terraform", "tofu"),
+)
+_STARTERS = frozenset(("sudo", "sh", "bash", "npx", "bunx", "uv", "uvx", "run", "exec", "-m", "xvfb-run"))
 
 
 def alike(one: Invocation, other: Invocation) -> bool:
     """Whether two commands are tries at one thing: `npm test` and `pnpm test`, but not `npm install`."""
-    mine, theirs = _aim(one), _aim(other)
-    if not mine[1] or not theirs[1]:  # `pytest` and `python -m pytest`; `make` and `make -j1`
-        bare, full = (mine, theirs) if not mine[1] else (theirs, mine)
-        same = bare[0].rstrip("0123456789.") == full[0].rstrip("0123456789.")
-        return (same and not full[1]) or (bare[0] in full[1] and not full[1] & _GETTING)
-    if bool(mine[1] & _GETTING) != bool(theirs[1] & _GETTING):
+    if not one.work or not other.work:
         return False
-    shared = len(mine[1] & theirs[1])
-    return shared == min(len(mine[1]), len(theirs[1])) or shared * 2 > max(len(mine[1]), len(theirs[1]))
+    return any(_same_aim(mine, theirs) for mine in _aims(one) for theirs in _aims(other))
 
 
-def _aim(call: Invocation) -> tuple[str, set[str]]:
-    """The program of the last step, and the words that say what it is to do."""
-    if not call.work:
-        return "", set()
-    step = call.work[-1][0]
-    words = {word.removeprefix("./").rstrip("/") for word in step.words[1:] if not word.startswith("-")}
-    return step.program, words - {"run", "exec"} | ({step.program} & _GETTING)
+def _aims(call: Invocation) -> list[list[str]]:
+    """The program and operands of the last step, and of each program that it may start in its turn."""
+    words = call.work[-1][0].words
+    first = next((at for at, word in enumerate(words) if word in _STARTERS), len(words))
+    starts = [0, *range(first + 1, len(words))]
+    aims = []
+    for at in starts[:8]:
+        if words[at] in ("install", "add"):  # what follows is fetched, not started
+            break
+        name = words[at].rpartition("/")[2].rstrip("0123456789.")
+        program, *rest = name.split("-") if name == "docker-compose" else [name]
+        program = next((family[0] for family in _FAMILIES if program in family), program)
+        operands = [
+            w.removeprefix("./").rstrip("/") for w in words[at + 1 :] if w[:1] != "-" and "=" not in w
+        ]
+        if program and program[0] != "-" and program not in _STARTERS:
+            aims.append([program, *rest, *(word for word in operands if word != "run")])
+    return aims
+
+
+def _same_aim(mine: list[str], theirs: list[str]) -> bool:
+    """The same program and subcommand, and less than a third of the words replaced."""
+    if mine[:2] != theirs[:2] or (mine[1:2] == ["compose"] and mine[:3] != theirs[:3]):
+        return False
+    shared = len(set(mine) & set(theirs))
+    return shared == min(len(set(mine)), len(set(theirs))) or shared * 3 > 2 * max(len(mine), len(theirs))

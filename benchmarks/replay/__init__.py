@@ -1,0 +1,1 @@
+"""Scripted conversations, played through the hook entrance: `python -m benchmarks.replay`."""
