@@ -15,7 +15,7 @@ class Days:
         self.oldest = moment(-kept * DAY)[:10]
 
     def path(self, day: str) -> str:
-        return os.path.join(self.folder, f"{day}.jsonl")
+        return f"{self.folder}{os.sep}{day}.jsonl"
 
     def on_disk(self) -> list[str]:
         days = (name.removesuffix(".jsonl") for name in lines.listed(self.folder))

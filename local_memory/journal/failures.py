@@ -1,5 +1,7 @@
 """What the journal has against a command: it failed and has not worked since, or it keeps breaking."""
 
+from collections.abc import Callable
+
 from local_memory.journal.event import DAY, Event, moment
 from local_memory.journal.journal import FAILURES, Journal
 from local_memory.journal.shell.invocation import Invocation
@@ -37,11 +39,11 @@ def ended_by(journal: Journal, invocation: Invocation) -> list[Trouble]:
     return [trouble for trouble in found if trouble and trouble.last.kind == "failure"]
 
 
-def standing(journal: Journal, most: int = 60) -> list[Trouble]:
+def standing(journal: Journal, most: int = 60, wanted: Callable[[Event], bool] = bool) -> list[Trouble]:
     """The latest failures that are still open, newest first, each command once."""
     found: dict[str, Trouble] = {}
     tried: set[str] = set()
-    for event in reversed(journal.latest(FAILURES, 5 * most)):
+    for event in filter(wanted, reversed(journal.latest(FAILURES, 5 * most))):
         keys = Invocation(event.command, event.folder).blamed(event.error) if event.command else []
         name = keys[-1] if keys else event.id
         if name in tried or len(tried) >= most:

@@ -1,30 +1,40 @@
 """Which open failures a prompt leads towards. A host shows a pre-tool note too late, so this comes first."""
 
-import re
-
 from local_memory.journal import failures
+from local_memory.journal.event import Event
 from local_memory.journal.journal import Journal
 from local_memory.journal.shell.invocation import Invocation
 
 _GLUE = frozenset(("run", "exec", "sh", "py", "js", "ts", "script", "bin", "src"))
+_RUNNERS = frozenset(("make", "just", "node", "python", "bash", "npm", "pnpm", "yarn", "git", "go", "cargo"))
+_ENDINGS = ("ions", "ion", "ing", "ed", "es", "e", "s")
 
 
 def mentioned(journal: Journal, prompt: str) -> list[failures.Trouble]:
-    """The open failures that a prompt is about to lead to: it names the command, or what the command does."""
-    said = {_root(word) for word in re.findall(r"[^\W_]+", prompt[:20_000].lower())}
-    found = []
-    for trouble in failures.standing(journal, 20):
-        last = trouble.last
-        for step, _ in Invocation(last.command, last.folder).work:
-            named = " ".join(word for word in [step.program, *step.words[1:]] if not word.startswith("-"))
-            program, *rest = [_root(word) for word in re.findall(r"[^\W_]+", named.lower())] or [""]
-            rest = [word for word in rest if word not in _GLUE]
-            if (set(rest) <= said and any(len(word) > 3 for word in rest)) or {program, *rest[:1]} <= said:
-                found.append(trouble)
-                break
-    return found[:3]
+    """Those whose command the prompt names, or whose every operand it does: "run the tests", `npm test`."""
+    said = set(_roots(prompt[:5000]))
+
+    def is_named(failure: Event) -> bool:
+        if said.isdisjoint(_roots(failure.command[:200])) and "test" not in said:
+            return False
+        for step, _ in Invocation(failure.command, failure.folder).work:
+            program, given = (
+                set(_roots(step.program)) - _GLUE,
+                " ".join(w for w in step.words[1:] if w[:1] != "-"),
+            )
+            aim = [word for word in _roots(given) if word not in _GLUE]
+            if step.program.endswith("test") and "test" in said:  # pytest, vitest
+                program = set()
+            if set(aim) <= said and any(len(word) > 3 for word in aim):
+                return True
+            if program.union(aim[:1]) <= said and (aim or step.program not in _RUNNERS):
+                return True
+        return False
+
+    return failures.standing(journal, 12, is_named)[:3]
 
 
-def _root(word: str) -> str:
-    """Enough of a stemmer for `tests`, `deploying` and `migrations`, without loading one in every prompt."""
-    return re.sub(r"(?<=\w{4})(?:ions?|ing|ed|es|e|s)$", "", word)
+def _roots(text: str) -> list[str]:
+    """Enough of a stemmer for `tests`, `deploying` and `migrations`, without loading one for every prompt."""
+    words = "".join(c if c.isalnum() else " " for c in text.lower()).split()
+    return [next((w[: -len(e)] for e in _ENDINGS if w.endswith(e) and len(w) > len(e) + 3), w) for w in words]

@@ -7,6 +7,7 @@ import os
 import zlib
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import groupby
 
 from local_memory.journal import lines
 from local_memory.journal.days import Days
@@ -41,7 +42,8 @@ class Index:
         except LookupError:
             self._update(self._files, afresh=True)
             places = self._shard(number % _SHARDS).get(number, [])
-        return [event for place in places[-limit:] if (event := self._event_at(place))]
+        by_day = groupby(places[-limit:], lambda place: place >> _OFFSET_BITS)
+        return [event for day, together in by_day for event in self._events_at(str(day), together)]
 
     @cached_property
     def _files(self) -> dict[str, tuple[int, int]]:
@@ -112,17 +114,17 @@ class Index:
             self._shards[number] = shard
         return self._shards[number]
 
-    def _event_at(self, place: int) -> Event | None:
-        digits, offset = str(place >> _OFFSET_BITS), place % (1 << _OFFSET_BITS)
-        day = f"{digits[:4]}-{digits[4:6]}-{digits[6:]}"
-        if day not in self._files:
-            return None
+    def _events_at(self, digits: str, places: Iterable[int]) -> list[Event]:
+        day, found = f"{digits[:4]}-{digits[4:6]}-{digits[6:]}", []
         try:
-            with open(self._days.path(day), "rb") as file:
-                file.seek(offset)
-                return Event.parse(file.readline())
+            if day in self._files:
+                with open(self._days.path(day), "rb") as file:
+                    for place in places:
+                        file.seek(place % (1 << _OFFSET_BITS))
+                        found.append(Event.parse(file.readline()))
         except FileNotFoundError:
-            return None
+            return []
+        return list(filter(None, found))
 
     def _load(self, name: str) -> "Any":
         return cache.load(os.path.join(self._folder, name), _VERSION)

@@ -40,18 +40,60 @@ _NEXT_SENTENCE = (
     r"|^next step is\b|\b(?:i|we) still (?:need|have) to\b|\bwhat (?:remains|is left) is\b|\bstill needs? to be\b"
     r"|^(?:tomorrow|after that),? (?:i|we)\b|\b(?:i'?ll|we'?ll|i will|we will) .{3,120} next\W?$"
 )
+# Every prompt and reply passes through here, so a rule is compiled only for a text with one of its clues.
+_OPENERS = "no nope wrong stop that thats that's don't dont do not you why instead actually use run"
+_FILLERS = "please ok okay hey wait hmm and but also again remember"
+_RULE_CLUES = (
+    "never",
+    "always",
+    "t use ",
+    "from now on",
+    "told you",
+    "many times",
+    "i prefer",
+    "i said",
+    ", not ",
+)
+_DECISION_CLUES = (
+    "deci",
+    "chose",
+    "settled",
+    "opted",
+    "agreed",
+    "s use ",
+    "ll use ",
+    *(f"{verb} with" for verb in ("go", "going", "went", "stick", "stay")),
+)
+_NEXT_CLUES = (
+    "next",
+    "todo",
+    "to do",
+    "to-do",
+    "remain",
+    "still",
+    "follow",
+    "left",
+    "tomorrow",
+    "after that",
+)
 
 
 def correction(prompt: str, *, answered: bool) -> str:
     """The words with which the user puts the agent right, if any. `answered`: it has done something yet."""
     said = _sentences(prompt)[:12]
-    if answered and said and re.match(_OBJECTION, _plain(" ".join(said[:2]))):
+    opening = _plain(" ".join(said[:2]))
+    words = "".join(c if c.isalpha() or c == "'" else " " for c in opening[:60]).split()
+    first = next((word for word in words if word not in _FILLERS.split()), "")
+    if answered and first in _OPENERS.split() and re.match(_OBJECTION, opening):
         text = " ".join(said[:3])
         return cut(text, _LONGEST) if len(text.split()) > 2 else ""
-    return next((cut(s, _LONGEST) for s in said if re.search(_RULE, _plain(s)) and s[-1] != "?"), "")
+    rules = (each for each in said if _has(each, _RULE_CLUES) and re.search(_RULE, _plain(each)))
+    return next((cut(rule, _LONGEST) for rule in rules if rule[-1] != "?"), "")
 
 
 def decisions(text: str) -> tuple[str, ...]:
+    if not _has(text, _DECISION_CLUES):
+        return ()
     found = _listed_under(text, r"(?:key |design )?decisions?(?: made| taken)?")
     for sentence in _sentences(text):
         plain = _plain(sentence)
@@ -62,6 +104,8 @@ def decisions(text: str) -> tuple[str, ...]:
 
 
 def next_step(text: str, *, labelled_only: bool = False) -> str:
+    if not _has(text, _NEXT_CLUES):
+        return ""
     if items := _listed_under(text, _NEXT_LABEL):
         return cut("; ".join(item.rstrip(".") for item in items[:4]), _LONGEST)
     for sentence in reversed(_sentences(text)):
@@ -112,3 +156,8 @@ def _listed_under(text: str, label: str) -> list[str]:
 
 def _plain(sentence: str) -> str:
     return sentence[:600].lower()
+
+
+def _has(text: str, clues: tuple[str, ...]) -> bool:
+    lower = text.lower()
+    return any(clue in lower for clue in clues)

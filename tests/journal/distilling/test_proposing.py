@@ -21,7 +21,7 @@ def test_a_correction_in_three_conversations_becomes_a_tentative_personal_memory
         chat.prompt(wording)
         chat.prompt(wording)
     (proposal,) = cli("distill", "--json").json["proposals"]
-    assert (proposal["description"], proposal["conversations"]) == ("Use pnpm, not npm.", 3)
+    assert (proposal["description"], proposal["conversations"]) == ("Use pnpm, not npm", 3)
     assert "+confidence: 0.3" in cli("distill", "--apply", "--dry-run").out and not personal.exists()
     (memory,) = ws.distill(apply=True).memories
     assert (memory.scope, memory.confidence) == ("personal", 0.3)
