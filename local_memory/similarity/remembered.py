@@ -1,0 +1,28 @@
+"""The pairs of a whole project, kept between runs: comparing thousands of memories takes many seconds."""
+
+import os
+
+from local_memory.similarity.verdicts import Kind
+from local_memory.store import cache
+from local_memory.store.entry import Entry
+from local_memory.store.project import Project
+
+_FEW = 100  # while fewer than one memory in this many has changed, only those are compared again
+
+
+def find(project: Project) -> list[tuple[Entry, Entry, Kind, float, str]]:
+    """The fields of what `pairs.find` gives. The judge is not even imported unless a memory has changed."""
+    entries = {entry.id: entry for store in project.own for entry in store.active()}
+    inputs = {name: (entry.digest, entry.description) for name, entry in entries.items()}
+    file, version = os.path.join(project.places.cache, "pairs"), (2, project.settings.semantic)
+    known_for, found = cache.load(file, version) or (dict[str, object](), [])
+    if known_for != inputs:
+        from local_memory.similarity import pairs
+
+        changed = {name for name in inputs if known_for.get(name) != inputs[name]}
+        among = [entries[name] for name in changed] if len(changed) < len(inputs) // _FEW else None
+        unchanged = set() if among is None else inputs.keys() - changed
+        kept = [row for row in found if unchanged.issuperset(row[:2])]
+        found = sorted(kept + [(a.id, b.id, *verdict) for a, b, *verdict in pairs.find(project, among)])
+        cache.save(file, (inputs, found), version)
+    return [(entries[a], entries[b], kind, score, reason) for a, b, kind, score, reason in found]
