@@ -2,6 +2,7 @@
 
 from local_memory.conversation import loaded, snapshot
 from local_memory.errors import invalid
+from local_memory.journal.briefing import wrapped
 from local_memory.store.project import Project
 
 HOSTS = ("claude", "codex", "cursor", "opencode", "gemini", "hermes")
@@ -11,4 +12,6 @@ def brief(project: Project, host: str | None) -> snapshot.Snapshot:
     if host is not None and (host := host.strip().lower()) not in HOSTS:
         raise invalid(f"There is no host {host!r}.", f"Use one of: {', '.join(HOSTS)}.")
     known = loaded.lines(project.places, host or "", project.places.cwd)
-    return snapshot.take(project, known)
+    recent = wrapped(project.places, snapshot.LIMIT)
+    text, entries = snapshot.take(project, known, snapshot.LIMIT - (len(recent) + 2 if recent else 0))
+    return snapshot.Snapshot("\n\n".join(filter(None, [text, recent])), entries)

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from local_memory.conversation.sightings import QUICK
-from local_memory.conversation.upkeep import shown
+from local_memory.conversation.tending import shown
 from local_memory.errors import LocalMemoryError
 from local_memory.search.wrapping import as_data
 from local_memory.shipped import shipped

@@ -28,9 +28,9 @@ def covering(event: Event, reply: Reply) -> None:
 def written(event: Event, reply: Reply) -> None:
     """After a write to a store with the agent's own tools, the indexes follow and lint reports back."""
     if paths := memory_files(event):
-        from local_memory.conversation import upkeep
+        from local_memory.conversation import tending
 
-        reply.say(upkeep.after_write(event.project, paths))
+        reply.say(tending.after_write(event.project, paths))
 
 
 def memory_files(event: Event) -> list[str]:

@@ -151,6 +151,8 @@ def _editing(places: Places, changes: ChangeSet, path: Path) -> Iterator[Documen
         _strip(theirs, load(path, changes.read(copy := shared.copy_of(places, changes, path))))
         changes.write(copy, _encode(theirs, data))
     with _refusing(path):
+        if path.parent.name in (".claude", ".codex") or path.name == ".mcp.json":
+            json.loads(document.text)  # these hosts ignore the whole file if it has a comment
         yield document
     if document.text != start:
         if is_theirs:

@@ -83,6 +83,12 @@ def put_rule(places: Places, changes: ChangeSet, host: Host, name: str) -> None:
         changes.write(path, data)
 
 
+def move_rule_out(places: Places, changes: ChangeSet, name: str, successor: str) -> None:
+    """The hosts that read the rule in `name` now read `successor`, unless the two are one file."""
+    if os.path.realpath(Path(places.root, name)) != os.path.realpath(Path(places.root, successor)):
+        remove_rule(places, changes, name)
+
+
 def remove_rule(places: Places, changes: ChangeSet, name: str) -> None:
     path = Path(places.root, name)
     data = changes.read(path)

@@ -21,6 +21,7 @@ from local_memory.wiring.hosts.table import HERMES, SERVER, Wire
 
 _ADDED = "  # local-memory"
 _REPLACED = "# local-memory replaced: "
+_WAS_EMPTY = b"config.yaml was empty\n"
 _NO_END = " (no-eol)"
 _OUR_HOOK = re.compile(r".*local-memory\S* hook \S+ --host hermes")
 
@@ -42,7 +43,8 @@ def is_wired(places: Places) -> bool:
 
 def plan(places: Places, changes: ChangeSet, *, hooks: bool) -> None:
     path = _opened(changes)
-    changes.write(_token(places), b"")
+    if not is_wired(places):
+        changes.write(_token(places), _WAS_EMPTY if changes.read(path) == b"" else b"")
     config = _Config(path, changes.read(path))
     if not config.node(["mcp_servers", SERVER]):
         server = [f"{SERVER}:", f"  command: {json.dumps(program.location() or SERVER)}", '  args: ["mcp"]']
@@ -59,13 +61,14 @@ def plan_removal(places: Places, changes: ChangeSet) -> None:
     if not token.exists():
         return
     path = _opened(changes)
+    was_empty = changes.read(token) == _WAS_EMPTY
     changes.remove(token)
     if any(other != token for other in token.parent.iterdir()):
         changes.note(f"{path} keeps its entries, since another project uses them.")
     elif (data := changes.read(path)) is not None:
         config = _Config(path, data)
         config.strip()
-        if config.lines:
+        if config.lines or was_empty:
             changes.write(path, config.data())
         else:
             changes.remove(path)

@@ -55,12 +55,13 @@ class Document:
         text, before = self.text, [child for child in parent.children if child.start < node.start]
         start, end = len(text[: node.start].rstrip()), node.end
         if node.comma is not None:
-            text, end = text[: node.comma] + text[node.comma + 1 :], node.end
+            text = text[: node.comma] + text[node.comma + 1 :]
         if len(parent.children) == 1 and not (text[parent.opens + 1 : start] + text[end:]).lstrip()[:1].strip(
             "]}"
         ):
             end += len(text[end:]) - len(text[end:].lstrip())
-        if "//" in text[:start].rpartition("\n")[2] and text[end : end + 1] not in "\r\n":
+        gap = text[before[-1].end if before else parent.opens : start]
+        if "//" in gap.rpartition("\n")[2] and text[end : end + 1] not in "\r\n":
             start = node.start  # or what follows would join a comment
         text = text[:start] + text[end:]
         if node.comma is None and before and (comma := before[-1].comma) is not None:

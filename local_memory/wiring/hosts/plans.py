@@ -29,6 +29,9 @@ def plan_install(
         _Installer(project.places, changes, host, private).run(hooks=hooks)
         if hooks and host.advice and len(changes.steps()) > before:
             changes.note(host.advice)
+    settings = settings_files(project.places, OPENCODE) if CODEX.name in hosts else []
+    if any(_is_ours(path, changes) for path in settings):  # a new AGENTS.md changes what OpenCode reads
+        _Installer(project.places, changes, OPENCODE, private).run(hooks=hooks)
 
 
 def plan_uninstall(project: Project, changes: ChangeSet) -> None:
@@ -93,6 +96,8 @@ class _Installer:
             if self._may_write(rel):
                 guidance.put_file(places, changes, rel, content)
         if host.instructions and self._may_write(name := guidance.instruction_file(places, changes, host)):
+            if name == "AGENTS.md" and not self.private and guidance.is_inside(places, "CLAUDE.md"):
+                guidance.move_rule_out(places, changes, "CLAUDE.md", name)
             guidance.put_rule(places, changes, host, name)
         if host is HERMES:
             hermes.plan(places, changes, hooks=hooks)
