@@ -1,6 +1,6 @@
 """Real agent clients, each run with an empty environment and no network but a mock model on loopback.
 
-`claude(prompt, script)`, `codex(...)` and `gemini(...)` run one conversation in the working directory;
+`claude(prompt, script)`, and likewise the others, run one conversation in the working directory;
 mock_model.py describes a script. The clients come from npm, into `AGENT_CLIENTS` or pytest's cache.
 """
 
@@ -70,6 +70,7 @@ def stage(npm, home, program):
             command, input=json.dumps(job), env={"PATH": env["PATH"]}, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stderr
+        (home / "last-run.json").write_text(done.stdout)  # for whoever must find out why a test failed
         return Run(**json.loads(done.stdout))
 
     return run
@@ -117,6 +118,8 @@ model_provider = "mock"
 check_for_update_on_startup = false
 approval_policy = "never"
 sandbox_mode = "danger-full-access"
+[notice.model_migrations]
+"gpt-5.5" = "gpt-6-sol"  # or a terminal would open with an offer to switch
 [model_providers.mock]
 name = "mock"
 env_key = "MOCK_KEY"
@@ -127,6 +130,10 @@ trust_level = "trusted"
 
     def run(prompt, script=(), *, typed=None):
         options = ["--dangerously-bypass-hook-trust", "-c", 'model_providers.mock.base_url="MOCK_URL/v1"']
+        if (wired := repo / ".codex/config.toml").exists() and "required" not in wired.read_text():
+            # A scripted model would not wait for the server to start.
+            patient = "required = true\nstartup_timeout_sec = 60\nargs ="
+            wired.write_text(wired.read_text().replace("args =", patient))
         argv = [binary, *(["exec"] if typed is None else []), *options, prompt]
         return stage(argv, {"MOCK_KEY": KEY}, script, typed)
 
@@ -146,3 +153,23 @@ def gemini(npm, stage, home, repo):
         return stage([entry, "--yolo", "-m", "gemini-2.5-pro", "-p", prompt], env, script)
 
     return run
+
+
+@pytest.fixture
+def opencode(npm, stage):
+    binary = min(npm("opencode-ai").glob("opencode-linux-*/bin/opencode"), key=lambda path: len(str(path)))
+    config = {"provider": {"anthropic": {"options": {"baseURL": "MOCK_URL/v1", "apiKey": KEY}}}}
+    env = {"OPENCODE_CONFIG_CONTENT": json.dumps(config), "OPENCODE_DISABLE_MODELS_FETCH": "1"}
+
+    def run(prompt, script=()):
+        return stage([binary, "run", "-m", "anthropic/claude-sonnet-4-5", prompt], env, script)
+
+    return run
+
+
+@pytest.fixture
+def memories(ws):
+    ws.add("Money amounts are stored as integer cents, never floats", body="Floats lost a penny in refunds.")
+    ws.add("Tables need a row policy", name="rls", body="Tenants leaked once.", paths=["db/schema.sql"])
+    ws.add("Prefers short answers", name="short", type="user")
+    ws.add("Writes British English", name="spelling", type="user", scope="global")

@@ -32,11 +32,13 @@ def responses(step, number):
     if "say" in step:
         content = [{"type": "output_text", "text": step["say"]}]
         item = {"type": "message", "role": "assistant", "id": f"msg_{number}", "content": content}
+    elif "find" in step:  # Codex shows MCP tools only to a model that searches for them
+        item = {"type": "tool_search_call", "execution": "client", "arguments": {"query": step["find"]}}
     elif isinstance(step["input"], str):
         item = {"type": "custom_tool_call", "name": step["tool"], "input": step["input"]}
     else:
         item = {"type": "function_call", "name": step["tool"], "arguments": json.dumps(step["input"])}
-    if "tool" in step:
+    if "say" not in step:
         item["call_id"] = f"call_{number}"
     usage = {"input_tokens": 10, "output_tokens": 10, "total_tokens": 20}
     return [
@@ -73,7 +75,8 @@ class Handler(BaseHTTPRequestHandler):
             self.send_error(404)
             return
         request, step = json.loads(body), {"say": "Aside."}
-        if request.get("tools"):  # titles and other asides come without tools
+        # A title or another aside comes without tools, or asks for a fixed format.
+        if request.get("tools") and not request.get("text", {}).get("format"):
             self.server.requests.append(request)
             step = self.server.script.pop(0) if self.server.script else {"say": "Nothing more."}
         self.send_response(200)

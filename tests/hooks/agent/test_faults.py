@@ -1,0 +1,152 @@
+"""A hook never breaks its host."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from local_memory.changes import locks
+from local_memory.hooks import agent, intake
+from local_memory.hooks.event import EVENTS
+
+ASK = "are money amounts stored as integer cents or floats?"
+BAD = {
+    "empty": b"",
+    "cut off": b'{"prompt": "are money',
+    "not UTF-8": b'{"prompt": "\xff\xfe"}',
+    "no object": b"[1]",
+    "deep": b'{"a":' * 100_000,
+    "huge": b'{"prompt": "' + b"x" * (17 << 20) + b'"}',
+}
+
+
+@pytest.fixture
+def main(tmp_path, capsys, monkeypatch):
+    """`agent.main` in this process, with stdin from a file. It gives what was printed."""
+    read = intake.read
+
+    def run(*args, stdin):
+        (tmp_path / "stdin").write_bytes(stdin if isinstance(stdin, bytes) else json.dumps(stdin).encode())
+        with open(tmp_path / "stdin", "rb") as file:
+            monkeypatch.setattr(intake, "read", lambda: read(file.fileno()))
+            assert agent.main(list(args)) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.mark.parametrize("kind", BAD)
+def test_bad_input_is_met_with_silence_and_logged(main, cents, faults, kind):
+    assert [main(name, stdin=BAD[kind]) for name in EVENTS] == [""] * 8
+    assert len(faults()) == 8
+
+
+@pytest.mark.parametrize(
+    "args", [(), ("lunch",), ("stop", "--new"), ("stop", "--host"), ("stop", "--host=vim")]
+)
+def test_a_usage_error_does_not_block(process, faults, args):
+    done = process(*args, stdin={})
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert "does not know" in faults()[0]
+
+
+@pytest.mark.parametrize(("sent", "answers"), [(b'{"session_id": "a"}', True), (b'{"session', False)])
+def test_stdin_left_open(cents, sent, answers):
+    command = [sys.executable, "-m", "local_memory", "hook", "session-start"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hook:
+        hook.stdin.write(sent)
+        hook.stdin.flush()
+        assert hook.wait(timeout=30) == 0
+        assert (b"cents" in hook.stdout.read()) == answers
+
+
+KEYS = (
+    "session_id cwd prompt tool_name tool_input tool_response tool_output extra error source transcript_path"
+)
+ODD = st.sampled_from(
+    [
+        None,
+        1,
+        True,
+        [],
+        [1],
+        {},
+        {"command": 1, "file_path": "\0", "result": 2},
+        "\0",
+        "\ud800",
+        "{",
+        "Bash",
+        "Edit",
+    ]
+)
+
+
+@given(
+    st.sampled_from(EVENTS), st.sampled_from(agent.HOSTS), st.dictionaries(st.sampled_from(KEYS.split()), ODD)
+)
+def test_fields_of_any_type_are_no_fault(hook, cents, name, host, data):
+    json.dumps(hook(name, host, **data))
+
+
+def test_a_damaged_cache_or_state_costs_nothing(told, ws, cents, home, edit):
+    ws.search("cents")
+    edit("a.py", "Read")
+    told("session-start")
+    for path in (*(home / "cache").rglob("*"), *(home / "state").glob("*/conversations/*/*")):
+        if path.is_file():
+            path.write_bytes(b"\xff\0garbage")
+    assert told("prompt", prompt="thanks") == told("stop") == edit("a.py", "Read") == ""
+    assert "penny" in told("prompt", prompt=ASK)
+
+
+def test_a_held_lock_is_not_waited_for(main, cents, put, team, faults):
+    event = {
+        "session_id": "a",
+        "tool_name": "Write",
+        "tool_input": {"file_path": str(put("project/a.md", "# A\n"))},
+    }
+    with locks.locked(str(team), 1):
+        assert main("post-tool", stdin=event) == ""
+    assert "Another process has been writing" in faults()[0]
+
+
+def test_a_home_that_cannot_be_written(main, cents, repo, home, monkeypatch):
+    (home / "a-file").touch()  # permissions would not stop root
+    for kind in ("CACHE", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / "a-file"))
+    event = {
+        "session_id": "a",
+        "prompt": ASK,
+        "tool_name": "Edit",
+        "tool_input": {"file_path": "src/money/a.py"},
+    }
+    assert [main(name, stdin=event) for name in EVENTS] == [""] * 8
+
+
+def test_an_idle_hook_stays_off_the_heavy_imports(process, told, edit, cents, repo):
+    (repo / ".claude/local-memory.toml").write_text('save = "ask"\n')
+    time.sleep(0.06)  # a file this new is not trusted to a cache
+    told("session-start")
+    edit("a.py", "Read")
+    heavy = {"typing", "dataclasses", "pathlib", "tomllib", "yaml", "typer", "whoosh"}
+
+    def imported(done):
+        return {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+
+    bare = imported(subprocess.run([sys.executable, "-Ximporttime", "-c", ""], capture_output=True))
+    calls = [("pre-tool", "Bash"), ("post-tool", "Read"), ("post-tool", "Bash"), ("stop", "")]
+    for name, tool in calls:
+        event = {
+            "cwd": os.fspath(repo),
+            "tool_name": tool,
+            "tool_input": {"command": "ls", "file_path": "a.py"},
+        }
+        capture = str(name != "stop")  # journalling a reply is work, not idling
+        done = process(name, stdin=event, flags=["-Ximporttime"], LOCAL_MEMORY_CAPTURE=capture)
+        assert done.stdout == b"" and "local_memory.hooks.event" in imported(done)
+        assert not (imported(done) - bare) & heavy, (name, tool)
