@@ -68,13 +68,22 @@ class Capture:
             return
         call = Invocation(cut(whole.command, LONGEST), self.clean(whole.folder))
         if failed is None or (not failed and whole.status_is_hidden):
-            failed = output.shows_failure(printed)
-        elif failed and whole.steps[-1].program in ("grep", "rg") and not output.shows_failure(printed):
-            return  # in `make | grep warning`, it is grep that found nothing
+            failed = output.shows_failure(printed) or self._fails_as_before(call, printed)
+        elif failed and whole.steps[-1] is not whole.work[-1][0] and not output.shows_failure(printed):
+            last = whole.steps[-1].program
+            if last in ("grep", "rg") or f"{last}: " in printed[-500:]:
+                return  # in `make | grep warning` or `make && ls dist`, it is the look that found nothing
         if failed:
             self._failed(call, output.excerpt(self.clean(printed)) or (f"exit code {status}" * bool(status)))
         else:
             self._worked(call)
+
+    def _fails_as_before(self, call: Invocation, printed: str) -> bool:
+        errors = [trouble.last.error for trouble in failures.ended_by(self.journal, call)]
+        return any(
+            len(error) > 8 and error.partition("\n")[0].rstrip("…") in one_line(printed[-8000:])
+            for error in errors
+        )
 
     def _failed(self, call: Invocation, error: str) -> None:
         where = {"command": call.command, "folder": call.folder}

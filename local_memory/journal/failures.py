@@ -65,10 +65,11 @@ def _under(journal: Journal, key: str) -> Trouble | None:
     history = journal.latest(key, _HISTORY)
     runs = [event for event in history if event.kind == "failure" or event.worked]
     failures = [event for event in runs if not event.worked]
+    advice = [e for e in history if e.kind == "solution" and e.source == "log" and not (e.worked or e.fixes)]
     if failures and not runs[-1].worked:
         since = max((at for at, event in enumerate(runs) if event.worked), default=-1)
-        return Trouble("failed", runs[since + 1 :], _fix(journal, failures))
-    if remarks := [event for event in history if event.kind in _REMARKS]:
+        return Trouble("failed", runs[since + 1 :], _fix(journal, failures) or next(reversed(advice), None))
+    if remarks := [event for event in history if event.kind in _REMARKS or (event in advice and event.error)]:
         return Trouble("fragile", remarks)
     if len(runs) >= 2 * _RELAPSES and not runs[-2].worked:
         relapses = _relapses(runs)

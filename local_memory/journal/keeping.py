@@ -44,7 +44,10 @@ def rotate(journal: Journal) -> None:
     unsure = any(config.user_file() in problem or "journal_days" in problem for problem in settings.problems)
     if not unsure and not settings.readonly:
         with suppress(OSError):
-            _remove([path for path, (day, _) in _files(journal).items() if day < journal.days.oldest])
+            if old := [path for path, (day, _) in _files(journal).items() if day < journal.days.oldest]:
+                _remove(old)
+                worded = (name for name in os.listdir(journal.cache) if name.startswith("worded-"))
+                _remove([os.path.join(journal.cache, name) for name in worded])
 
 
 def purge(places: Places, before: str | None, *, dry_run: bool) -> list[str]:

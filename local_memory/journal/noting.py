@@ -102,12 +102,15 @@ def named_conversation() -> str:
 
 
 def current_conversation(journal: Journal) -> str:
-    """The one that the host names, else the only one that is going on on this branch, else none."""
-    if named := named_conversation():
-        return named
+    """The only one that is going on on this branch, else the one that the host names, else none.
+
+    The name comes second because a server that the host started keeps it when a new conversation begins.
+    """
+    if chosen := os.environ.get(_VARIABLES[0]):
+        return chosen
     recent = [path for at, path in trail.newest_first(journal, journal.branch) if at > time.time() - _ACTIVE]
     going = [last for path in recent[:8] for last in lines.read(path)[-1:] if last.kind != "summarised"]
-    return going[0].conversation if len(going) == 1 else ""
+    return going[0].conversation if len(going) == 1 else named_conversation()
 
 
 def _solved(journal: Journal, solution: Event) -> str:
@@ -120,7 +123,8 @@ def _solved(journal: Journal, solution: Event) -> str:
     def by_words(failure: Event) -> bool:
         together = failure.time > recent or failure.occasion == solution.conversation
         shared = said & words.terms(f"{failure.text} {failure.command} {failure.error}") - {"fail"}
-        return together and (len(shared) > 1 or bool(set(failure.tags) & set(solution.tags)))
+        enough = len(shared) > (failure is not open_[0])  # one word will do for the very last failure
+        return together and (enough or bool(set(failure.tags) & set(solution.tags)))
 
     candidates = (
         *own,

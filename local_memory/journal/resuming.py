@@ -130,12 +130,11 @@ def _progress(journal: Journal, branch: str | None) -> tuple[list[Event], list[E
 def _next(latest_first: list[Event], summaries: list[Event]) -> Event | None:
     """The latest next step, unless another conversation has changed files since and named none."""
     step = next((event for event in latest_first if event.next), None)
-    if step and step.conversation:
-        later = (
-            each for each in summaries if each.time > step.time and each.conversation != step.conversation
-        )
-        return None if any(each.paths for each in later) else step
-    return step
+    if not step:
+        return None
+    later = [e for e in summaries if e.paths and e.time > step.time and e.conversation != step.conversation]
+    # A step that was logged outside any conversation may belong to the first of them.
+    return None if len(later) > (not step.conversation) else step
 
 
 def _elsewhere(journal: Journal, branch: str) -> list[Event]:

@@ -85,6 +85,7 @@ def test_a_red_test_belongs_to_its_branch_and_a_broken_set_up_to_all(talk, ws, g
         ("git diff --quiet", "", 1),
         ("npm run dev", "", 130),
         ("make | grep warning", "", 1),
+        ("make && ls dist", "ls: cannot access 'dist'", 2),
         ("make 2>&1 | tail", "0 failed, no errors", 0),
     ],
 )
@@ -168,3 +169,22 @@ def test_an_error_cannot_close_the_wrapper(talk):
 def test_which_prompts_lead_to_a_failure(talk, command, prompt, told):
     talk().run(command, "Error: no", 1)
     assert bool(talk().prompt(prompt)) == told
+
+
+def test_the_same_words_again_are_the_same_failure_where_the_status_is_unknown(talk, ws):
+    talk().run("make", "the schema is locked", 3)
+    talk("codex").run("make", "Building\nthe schema is locked", 3)
+    assert len(ws.guard("make")[0].evidence) == 2
+
+
+def test_a_logged_solution_finds_its_failure(ws):
+    ws.log("solution", "Clear the cache", command="make docs")
+    assert ws.guard("make docs") == []
+    ws.log("failure", "It hangs", command="make docs")
+    ws.log("failure", "Tests need the database", command="npm test")
+    assert not ws.log("solution", "Use a smaller font").fixes
+    ws.log("solution", "Start the database first")
+    assert ws.guard("npm test")[0].fix == "Start the database first"
+    assert "Clear the cache" in ws.guard("make docs")[0].fix
+    ws.log("solution", "Pass --legacy-peer-deps", command="npm ci", error="ERESOLVE")
+    assert "--legacy-peer-deps" in ws.guard("npm ci")[0].message

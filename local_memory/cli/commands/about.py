@@ -17,7 +17,7 @@ EXAMPLE = "local-memory about payments\nlocal-memory about src/webhooks.js"
 def command(
     ws: Workspace,
     subject: Annotated[
-        str | None, typer.Argument(metavar="[SUBJECT]", help="A tag, a file or a folder.")
+        str | None, typer.Argument(metavar="SUBJECT", help="A tag, a file or a folder.")
     ] = None,
     tag: Annotated[str | None, typer.Option("--tag", help="The subject, taken as a tag.")] = None,
     path: Annotated[str | None, typer.Option("--path", help="The subject, taken as a path.")] = None,

@@ -16,7 +16,7 @@ EXAMPLE = "local-memory distill\nlocal-memory distill 3fa81c07 --apply --scope t
 
 def command(
     ws: Workspace,
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Only these proposals.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="Only these proposals.")] = None,
     apply: Annotated[bool, typer.Option("--apply", help="Write them as memories.")] = False,
     dismiss: Annotated[bool, typer.Option("--dismiss", help="Do not propose these again.")] = False,
     scope: Annotated[str, typer.Option("--scope", help="personal, team or global.")] = "personal",

@@ -17,9 +17,10 @@ EXAMPLE = "local-memory lease acquire db-migrations --holder api-agent --ttl 30m
 def command(
     ws: Workspace,
     action: Annotated[
-        Literal["acquire", "renew", "release", "list"], typer.Argument(help="What to do.")
+        Literal["acquire", "renew", "release", "list"],
+        typer.Argument(help="acquire, renew, release or list."),
     ] = "list",
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="What is claimed: any words.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="What is claimed: any words.")] = None,
     holder: Annotated[
         str | None, typer.Option("--holder", help="Who you are. Unless told, this conversation or worktree.")
     ] = None,

@@ -17,9 +17,9 @@ local-memory signal read --holder web-agent"""
 
 def command(
     ws: Workspace,
-    action: Annotated[Literal["send", "read", "ack"], typer.Argument(help="What to do.")] = "read",
+    action: Annotated[Literal["send", "read", "ack"], typer.Argument(help="send, read or ack.")] = "read",
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT | ID...]", help="What to send, or to acknowledge.")
+        list[str] | None, typer.Argument(metavar="TEXT|ID", help="What to send, or to acknowledge.")
     ] = None,
     to: Annotated[
         str | None, typer.Option("--to", help="A holder or a branch. Unless told, everyone.")
