@@ -50,7 +50,7 @@ def build(folder: Path, memories: int) -> None:
             put(f".claude/memory/{rel}", f"{text}\nSee `{files[cited][0][4:-2]}` in `{cited}`.\n")
     folder.mkdir()
     for command, given in (
-        ("init -q", ""),
+        ("init -qb main", ""),
         ("fast-import --quiet", "".join(stream)),
         ("reset -q --hard", ""),
     ):

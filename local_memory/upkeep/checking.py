@@ -35,7 +35,7 @@ def check(
     paths = CitedPaths(code)
     findings = [
         *paths.broken(of("path", "link")),
-        *cited_symbols.broken(code, of("symbol")),
+        *cited_symbols.broken(code, of("symbol"), os.path.join(project.places.cache, "symbols")),
         *cited_tasks.broken(code, of("script"), "script"),
         *cited_tasks.broken(code, of("target"), "target"),
     ]

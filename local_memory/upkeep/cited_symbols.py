@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from fnmatch import translate
-from functools import cache
+from functools import lru_cache
 
 from local_memory.git import past
 from local_memory.git.past import Hunk
+from local_memory.store import cache
 from local_memory.upkeep.baselines import Claim
 from local_memory.upkeep.code import Code, Finding
 
@@ -40,31 +41,66 @@ def is_code(path: str) -> bool:
     return not _NOT_CODE.match(path)
 
 
-def broken(code: Code, claims: list[Claim]) -> Iterator[Finding]:
+class _Removals:
+    """The hunks that remove each name's definition, oldest first.
+
+    Reading every patch is the slow part of a check, so `record` keeps which commits had nothing to say.
+    """
+
+    def __init__(self, code: Code, names: set[bytes], record: str) -> None:
+        self._record, self._names, self._commits = record, names, code.timeline.commits
+        asked, silent = cache.load(record) or (set(), set())
+        commits = (
+            [commit for commit in self._commits if commit not in silent] if names <= asked else self._commits
+        )
+        self._hunks = [h for h in past.hunks(code.repo, commits, NOT_CODE) if not code.is_memory(h.path)]
+        self._found: dict[bytes, list[Hunk]] = {name: [] for name in names}
+        for hunk in self._hunks:
+            for name in names.intersection(_words(hunk.removed)):
+                self._found[name] += [hunk] if _defines(name, hunk.removed) else []
+
+    def of(self, name: bytes) -> list[Hunk]:
+        if name not in self._found:
+            self._found[name] = [hunk for hunk in self._hunks if _defines(name, hunk.removed)]
+        return self._found[name]
+
+    def successor(self, name: bytes, used: set[bytes]) -> str:
+        """What `name` is called today; empty if it was not renamed."""
+        passed = set()
+        while name not in passed and self.of(name):
+            passed.add(name)
+            name = _renamed(name, self.of(name)[-1])
+            if not name or name in used:
+                return name.decode()
+        return ""
+
+    def save(self, used: set[bytes]) -> None:
+        for name in self._names:
+            self.successor(name, used)
+        telling = {hunk.commit for hunks in self._found.values() for hunk in hunks}
+        cache.save(self._record, (self._names, set(self._commits) - telling))
+
+
+def broken(code: Code, claims: list[Claim], record: str) -> Iterator[Finding]:
     if not claims or not code.timeline.touched:
         return
     used = _words_in_use(code)
-    missing = {claim.citation.text.encode() for claim in claims} - used
-    missing = {name for name in missing if b"$" not in name}
+    missing = {claim.citation.text.encode() for claim in claims if "$" not in claim.citation.text} - used
     if not missing:
         return
-    hunks = [h for h in past.hunks(code.repo, code.timeline.commits, NOT_CODE) if not code.is_memory(h.path)]
-    removals: dict[bytes, list[Hunk]] = {}
-    for hunk in hunks:
-        for name in missing.intersection(_words(hunk.removed)):
-            removals.setdefault(name, []).append(hunk)
+    removals = _Removals(code, missing, record)
+    removals.save(used)
     suspects = {}
-    for claim in claims:
-        name = claim.citation.text.encode()
-        later = [hunk for hunk in removals.get(name, ()) if code.timeline.follows(claim.base, hunk.commit)]
-        if defining := [hunk for hunk in later if _defines(name, hunk.removed)]:
-            homes = {path: None for hunk in defining for path in code.timeline.names_of(hunk.path)}
-            suspects[claim] = defining[-1], list(homes)
+    for claim in (claim for claim in claims if claim.citation.text.encode() in missing):
+        hunks = removals.of(claim.citation.text.encode())
+        if later := [hunk for hunk in hunks if code.timeline.follows(claim.base, hunk.commit)]:
+            homes = {path: None for hunk in later for path in code.timeline.names_of(hunk.path)}
+            suspects[claim] = later[-1], list(homes)
     then = code.read_at((claim.base, path) for claim, (_, paths) in suspects.items() for path in paths)
     for claim, (last, paths) in suspects.items():
         name = claim.citation.text.encode()
         if home := next((path for path in paths if _defines(name, then.get((claim.base, path), b""))), None):
-            new = _successor(name, last, hunks, used)
+            new = removals.successor(name, used)
             # A name that the file had already is another thing that took over, not this one renamed.
             new = "" if new.encode() in _words(then[claim.base, home]) else new
             what = f"renamed to {new}" if new else f"removed from {last.path}"
@@ -89,7 +125,7 @@ def _words_in_use(code: Code) -> set[bytes]:
     return used.union(*map(_words, code.blobs(absent).values()))
 
 
-@cache
+@lru_cache
 def _definition(everyday: bool) -> re.Pattern[bytes]:
     """A plain lower-case word is a variable somewhere in any code, so it counts only as a function."""
     return re.compile((_FUNCTION if everyday else b"|".join(_DEFINITIONS)).replace(b"NAME", b"__NAME__"))
@@ -110,18 +146,6 @@ def _defines(name: bytes, text: bytes) -> bool:
 
 def _swapped(line: bytes, old: bytes, new: bytes) -> bytes:
     return b"".join(new if word == old else word for word in _WORD.split(line))
-
-
-def _successor(name: bytes, hunk: Hunk, hunks: list[Hunk], used: set[bytes]) -> str:
-    """What `name`, whose definition `hunk` removes, is called today; empty if it was not renamed."""
-    while new := _renamed(name, hunk):
-        if new in used:
-            return new.decode()
-        later = [h for h in hunks[hunks.index(hunk) + 1 :] if _defines(new, h.removed)]
-        if not later:
-            break
-        name, hunk = new, later[-1]
-    return ""
 
 
 def _renamed(name: bytes, hunk: Hunk) -> bytes:

@@ -10,8 +10,11 @@ from local_memory.store.project import Project
 from local_memory.topics import planned, superseding
 
 
-def rivals(project: Project, kind: str) -> list[tuple[Entry, Entry]]:
-    """The pairs of one kind, `duplicate` or `contradiction`. Kept until a memory changes."""
+def rivals(project: Project, kind: str, most: int | None = None) -> list[tuple[Entry, Entry]]:
+    """The pairs of one kind, `duplicate` or `contradiction`. Kept until a memory changes.
+
+    It finds none, and says so, if more than `most` memories would have to be compared afresh.
+    """
     entries = {entry.id: entry for store in project.own for entry in store.active()}
     inputs = {name: (entry.digest, entry.description) for name, entry in entries.items()}
     file = os.path.join(project.places.cache, "pairs")
@@ -21,6 +24,11 @@ def rivals(project: Project, kind: str) -> list[tuple[Entry, Entry]]:
 
         changed = {name for name in inputs if known_for.get(name) != inputs[name]}
         among = [entries[name] for name in changed] if len(changed) < len(inputs) // 100 else None
+        if most is not None and among is None and len(inputs) > most:
+            project.note(
+                "The memories have not been compared with each other lately: `local-memory tidy` does."
+            )
+            return []
         kept = [
             pair
             for pair in found

@@ -5,6 +5,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from local_memory.changes.report import Change
 from local_memory.errors import LocalMemoryError
 from local_memory.indexes import hot
 from local_memory.merging import waiting
@@ -17,16 +18,19 @@ from local_memory.text import decode
 from local_memory.upkeep import duplicates, evidence, idleness, staleness, tidying
 from local_memory.upkeep.results import Attention, HotCacheSize, Status, StoreStatus
 
+_COMPARED = 1000  # memories; more take too long for a glance
+
 
 def status(project: Project) -> Status:
+    synced = tidying.synced(project)
     stores = [_store(project, store) for store in project.stores if store.exists or store.scope != "global"]
     attention = [
         *_setting(project),
         *_files(project),
         *_conflicts(project),
-        *_indexes(project, stores),
+        *_indexes(synced.changes, stores),
         *_stale(project),
-        *_doubts(project),
+        *_doubts(project, synced.project),
     ]
     return Status(
         root=project.places.root,
@@ -105,8 +109,7 @@ def _files(project: Project) -> Iterator[Attention]:
     )
 
 
-def _indexes(project: Project, stores: list[StoreStatus]) -> Iterator[Attention]:
-    pending = tidying.synced(project).changes
+def _indexes(pending: list[Change], stores: list[StoreStatus]) -> Iterator[Attention]:
     if names := sorted({os.path.basename(change.path) for change in pending} - {".gitignore"}):
         message = f"Out of line with the memories: {', '.join(names)}."
         yield Attention(kind="indexes", message=message, command="local-memory sync")
@@ -124,7 +127,7 @@ def _conflicts(project: Project) -> Iterator[Attention]:
         ("contradiction", "Disagree with each other", "merge"),
         ("duplicate", "Say the same as another", "tidy"),
     ):
-        ids = (entry.id for pair in duplicates.rivals(project, kind) for entry in pair)
+        ids = (entry.id for pair in duplicates.rivals(project, kind, _COMPARED) for entry in pair)
         yield from _about(kind, words, command, ids)
 
 
@@ -143,12 +146,16 @@ def _stale(project: Project) -> Iterator[Attention]:
     yield from _about("expired", "Expired", "tidy", expired)
 
 
-def _doubts(project: Project) -> Iterator[Attention]:
+def _doubts(project: Project, synced: Project) -> Iterator[Attention]:
     disputed = [pair for store in project.own for pair in evidence.disputed(store)]
     due = (entry.id for entry, count in disputed if count.due)
     yield from _about("outweighed", "Contradicted on several branches", "tidy", due)
     open_ = (entry.id for entry, count in disputed if not count.due)
     yield from _about("contradicted", "Contradicted, and not confirmed since", "confirm NAME", open_)
+    idle = (entry.id for entry in idleness.idle(project, synced))
+    yield from _about(
+        "idle", f"Out of the hot cache and untouched for {idleness.IDLE_DAYS} days", "tidy", idle
+    )
     unused = (entry.id for entry in idleness.never_used(project))
     yield from _about("unused", "Never recalled or opened on this machine", "archive NAME", unused)
 

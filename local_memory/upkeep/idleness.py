@@ -15,11 +15,18 @@ IDLE_DAYS = 90
 WATCHED_DAYS = 30
 
 
-def idle(project: Project, store: Store, hot: set[str]) -> list[Entry]:
+def idle(project: Project, synced: Project) -> list[Entry]:
     """Out of the hot cache, long untouched, and with nothing that speaks for it.
 
+    A store that was never synced has nothing hot yet, so what is hot in `synced` counts too.
     One person's use can only take a memory off this list. That they never used it says nothing of the team.
     """
+    return [
+        e for store in project.own for e in _idle(project, store, store.hot | synced.store(store.scope).hot)
+    ]
+
+
+def _idle(project: Project, store: Store, hot: set[str]) -> list[Entry]:
     limit, used = _days_ago(IDLE_DAYS), usage.counts(project.places)
     found = [
         entry

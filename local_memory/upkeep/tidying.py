@@ -48,7 +48,7 @@ def _chores(project: Project) -> _Found:
         *(found for store in stores for found in _prose(store)),
         *(found for store in stores for found in _retirements(project, store)),
         *_duplicates(project),
-        *_idle(project, stores),
+        *_idle(project),
         *(found for store in stores for found in _splits(project, store)),
         *_promotions(project),
         *_trash(project),
@@ -100,13 +100,11 @@ def _duplicates(project: Project) -> _Found:
             yield Chore(kind="duplicate", memories=[keeper.id, other.id], summary=summary), step
 
 
-def _idle(project: Project, stores: list[Store]) -> _Found:
-    after = synced(project).project  # a store that was never synced has nothing hot yet
+def _idle(project: Project) -> _Found:
     twins = {entry for pair in duplicates.rivals(project, "duplicate") for entry in pair}
-    for store in stores:
-        for entry in idleness.idle(project, store, store.hot | after.store(store.scope).hot):
-            if entry not in twins:
-                yield _archiving(project, entry, "idle", f"untouched since {project.dates(entry)[1]}")
+    for entry in idleness.idle(project, synced(project).project):
+        if entry not in twins:
+            yield _archiving(project, entry, "idle", f"untouched since {project.dates(entry)[1]}")
 
 
 def _splits(project: Project, store: Store) -> _Found:

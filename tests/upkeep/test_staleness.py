@@ -179,6 +179,7 @@ def test_fix_follows_a_symbol_through_two_renames(code, note, commit, ws):
         code("a.ts", f"export function {name}(id: string) {{\n  return db.find(id);\n}}\n")
         path = note("Call `getUser(id)`, not getUserName.")
         commit()
+        assert [item.replacement for item in ws.stale().stale] == [name] * (name != "getUser")
     assert [item.replacement for item in ws.stale(fix=True).fixed] == ["fetchUser"]
     assert "Call `fetchUser(id)`, not getUserName." in path.read_text()
 
@@ -394,3 +395,14 @@ def test_a_symbol_renamed_along_with_its_small_file(code, note, commit, git, fou
     code("b.py", text.replace("get_", "load_"))
     commit()
     assert found()["get_user"].replacement == "load_user"
+
+
+def test_a_personal_mark_belongs_to_one_worktree(code, commit, git, ws, tmp_path):
+    code("a.py")
+    commit()
+    git("worktree", "add", "-q", tmp_path / "other")
+    ws.add("Keep a.py short", name="mine", type="feedback")
+    git("rm", "-q", "a.py")
+    ws.stale()
+    assert ws.show("mine").stale == "a.py was removed in the work tree"
+    assert Workspace(tmp_path / "other").show("mine").stale is None

@@ -55,6 +55,7 @@ def crowded(ws, note, code, ago):
 def test_tidy_proposes_then_archives_what_is_expired_or_idle(crowded, ws, team, snapshot, ago):
     ws.add("The freeze", name="freeze", expires=ago(1))
     before = snapshot(team)
+    assert [item.memories for item in ws.status().attention if item.kind == "idle"] == [["team/project/idle"]]
     assert kinds(ws) == {("idle", "idle"), ("expired", "freeze"), ("promote", "settled")}
     assert ws.tidy(apply=True, dry_run=True).changes and snapshot(team) == before
     ws.tidy(apply=True)
