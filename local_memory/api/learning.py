@@ -158,4 +158,5 @@ class Learning(Base):
     def _journal(self) -> "Journal":
         from local_memory.journal.journal import Journal
 
-        return Journal(self._project().places)
+        project = self._project()
+        return Journal(project.places, project.note)

@@ -1,7 +1,7 @@
 """A folder of events with one file for each day in UTC, so that retention removes whole files."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from local_memory.journal import lines
 from local_memory.journal.event import DAY, Event, moment
@@ -10,7 +10,8 @@ from local_memory.journal.event import DAY, Event, moment
 class Days:
     """Days more than `kept` ago are not read, whether or not their files have been removed yet."""
 
-    def __init__(self, folder: str, kept: int) -> None:
+    def __init__(self, folder: str, kept: int, on_note: Callable[[str], None] = lambda note: None) -> None:
+        self._on_note = on_note
         self.folder = folder
         self.oldest = moment(-kept * DAY)[:10]
 
@@ -31,4 +32,6 @@ class Days:
         """Files are opened as they are reached, so a caller that stops early pays for little."""
         for day in reversed(self.kept()):
             if since[:10] <= day <= until:
-                yield from sorted(lines.read(self.path(day)), key=lambda event: event.time)[::-1]
+                yield from sorted(lines.read(self.path(day), self._on_note), key=lambda event: event.time)[
+                    ::-1
+                ]

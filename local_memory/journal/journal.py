@@ -1,6 +1,7 @@
 """One project's journal: where it is, adding to it, and looking events up."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property
 
 from local_memory.journal.days import Days
@@ -15,11 +16,11 @@ FAILURES = "failures"
 class Journal:
     """One operation's view. All worktrees of a clone share the journal, and no other project does."""
 
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: Places, on_note: Callable[[str], None] = lambda note: None) -> None:
         self.places = places
         self.top = places.top or places.root
         self.folder = os.path.join(places.state, "journal")
-        self.days = Days(self.folder, places.settings.journal_days)
+        self.days = Days(self.folder, places.settings.journal_days, on_note)
 
     @property
     def cache(self) -> str:

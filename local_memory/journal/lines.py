@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from local_memory import folders
 from local_memory.journal.event import Event
@@ -66,9 +66,17 @@ def append(path: str, event: Event, *, durable: bool = False) -> None:
             os.fsync(file.fileno())
 
 
-def read(path: str) -> list[Event]:
-    """The events in one file, in the order of their writing."""
-    return [event for _, event in located(path)]
+def read(path: str, on_unread: Callable[[str], None] = lambda note: None) -> list[Event]:
+    """The events in one file, in the order of their writing. `on_unread` hears of lines that are none."""
+    try:
+        with open(path, "rb") as file:
+            parsed = [(number, Event.parse(line)) for number, line in enumerate(file, 1) if line.strip()]
+    except FileNotFoundError:
+        return []
+    if unread := [str(number) for number, event in parsed if not event]:
+        which = ", ".join(unread[:5]) + (" and more" if unread[5:] else "")
+        on_unread(f"Skipped line {which} of {path}: torn, or not in this version's format.")
+    return [event for _, event in parsed if event]
 
 
 def located(path: str, start: int = 0) -> Iterator[tuple[int, Event]]:

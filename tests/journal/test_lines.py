@@ -53,15 +53,18 @@ def test_a_line_torn_anywhere_costs_that_line_only(ws, today):
         assert texts(ws) == ["first", "after"]
 
 
-def test_what_a_later_version_wrote_is_passed_over(ws, today):
+def test_what_a_later_version_wrote_is_passed_over(ws, today, notes):
     row = json.loads(ws.log("insight", "known").line())
     others = [row | {"v": 2}, row | {"text": "extended", "colour": [1], "tags": 7}, [1], {"v": 1}]
     with today.open("ab") as file:
         file.write(b"".join(json.dumps(each).encode() + b"\r\n" for each in others) + b"\xff\0\n")
-    assert texts(ws) == ["known", "extended"]
+    assert texts(ws) == ["known", "extended"] and "Skipped line 2, 4, 5, 6 of" in notes[0]
 
 
-@given(st.text(min_size=1), st.lists(st.text(), max_size=3))
+TEXT = st.text('a "\\\n\r\0\x85\u2028\ufeffé漢😀', min_size=1)
+
+
+@given(TEXT, st.lists(TEXT, max_size=3))
 def test_an_event_reads_back_as_written(text, tags):
     event = Event.new("insight", text, tags=tuple(tags))
     assert event.line().count(b"\n") == 1 and Event.parse(event.line()).to_dict() == event.to_dict()
