@@ -6,18 +6,23 @@ either consumes what it reads or is bounded, which keeps the time linear.
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from local_memory.store.waivers import waived
 
 
-class Secret(NamedTuple):
-    """Where a secret is. It never holds the secret, so it is safe to print."""
+class Secret:
+    """Where a secret is. It never holds the secret, so it is safe to print.
 
-    kind: str
-    line: int
-    start: int
-    end: int
+    A plain class, since every tool hook loads this module and `typing` is slow to import.
+    """
+
+    __slots__ = ("end", "kind", "line", "start")
+
+    def __init__(self, kind: str, line: int, start: int, end: int) -> None:
+        self.kind, self.line, self.start, self.end = kind, line, start, end
+
+    def __repr__(self) -> str:
+        return f"Secret({self.kind!r}, line {self.line})"
 
 
 _Span = tuple[int, int, str]
