@@ -10,11 +10,12 @@ from local_memory.indexes.mending import is_conflicted
 from local_memory.indexes.sync import skeleton
 from local_memory.indexes.wording import Wording, own_words, says
 from local_memory.shipped import shipped
-from local_memory.store import edits, layout, links, names, pointers
+from local_memory.store import edits, layout, pointers
 from local_memory.store.pointers import Line
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.text import decode, encode
+from local_memory.topics import index_prose
 from local_memory.wiring import blocks, shared
 from local_memory.wiring.patterns import TEAM_INDEXES
 
@@ -79,7 +80,7 @@ def _rescue(project: Project, changes: ChangeSet) -> None:
             if line.plain and line.summary and (rel := store.target(line)):
                 summaries.setdefault(rel, []).append(line.summary)
         if prose := _prose(store, name, lines):
-            _plan_notes(store, changes, name, prose)
+            index_prose.rehome(store, changes, name, prose)
         changes.write(store.path(name), skeleton("team", name), role="index")
     wording = Wording(project, store, changes, {})
     for rel, found in summaries.items():
@@ -110,16 +111,3 @@ def _prose(store: Store, name: str, lines: list[Line]) -> str:
             kept.append(line.text)
             worth = worth or theirs or line.kind not in ("blank", "heading")
     return "\n".join(kept).strip("\n") if worth else ""
-
-
-def _plan_notes(store: Store, changes: ChangeSet, index: str, prose: str) -> None:
-    kind = "reference" if index == "reference.md" else "project"
-    name = names.numbered(f"from-{layout.stem(index).lower()}", lambda name: bool(store.matching(name)))
-    rel = f"{kind}/{name}.md"
-    body = links.retarget(
-        prose, lambda link: None if link.wiki else links.between(rel, links.resolve(index, link.target))
-    )
-    fields = {"name": name, "description": f"Notes that were kept in {index}", "type": kind}
-    dates = {"created": edits.today(), "last-updated": edits.today()}
-    changes.write(store.path(rel), edits.compose(fields | dates, body))
-    changes.note(f"The text of {index} is now the memory {name}.")

@@ -15,9 +15,9 @@ def faults(checks):
     return {check.name: check.message for check in checks if check.status != "ok"}
 
 
-def test_doctor_finds_and_mends_every_broken_wire(cli, repo, git, snapshot):
+def test_doctor_finds_and_mends_every_broken_wire(ws, cli, repo, git, snapshot):
     assert cli("doctor").status == 1
-    cli("init")
+    ws.init(hosts=[])
     whole = snapshot(repo)
     (
         shutil.rmtree(repo / ".githooks"),
@@ -30,7 +30,7 @@ def test_doctor_finds_and_mends_every_broken_wire(cli, repo, git, snapshot):
     }
     assert ran.status == 1 and broken == {"imports", "committed-files", "git-hooks", "merge-driver"}
     ran = cli("doctor", "--fix", "--json")
-    assert ran.status == 0 and {check["status"] for check in ran.json["checks"]} == {"ok"}
+    assert ran.status == 0 and [c["name"] for c in ran.json["checks"] if c["status"] != "ok"] == ["agents"]
     assert snapshot(repo) == whole
 
 
