@@ -6,6 +6,8 @@ from pathlib import Path
 
 from benchmarks import corpus, timing
 
+NEW = ".claude/memory/project/new.md"
+ONE_SIDED = r"---\nsupersedes: [%s]\n---\n"
 HOOK = ["sh", ".githooks/pre-commit"]
 
 
@@ -25,6 +27,7 @@ def measure(repo: Path, size: int) -> list[list[object]]:
         "a renamed code file": ["git", "mv", "app.py", "main.py"],
         "a new memory and its pointers": add,
         "one that supersedes another": [*add, "--supersedes", old],
+        "the same, recorded at one end only": ["sh", "-c", f"printf -- '{ONE_SIDED}' {old} > {NEW}"],
     }
     rows: list[list[object]] = []
     for name, command in cases.items():

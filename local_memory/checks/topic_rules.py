@@ -72,7 +72,7 @@ def topic_headings(rel: str, body: str) -> list[int]:
 
 def _fields(rel: str, parsed: Topic, team: bool) -> Iterator[Finding]:
     if missing := missing_fields(parsed):
-        message = f"The frontmatter has no {' or '.join(f'`{field}`' for field in missing)}."
+        message = f"The frontmatter lacks {', '.join(f'`{field}`' for field in missing)}."
         yield Finding("missing-field", rel, 1, message, fixable=True)
     kind = parsed.fields.get("type") or layout.derived_type("team", rel)
     if team and kind in layout.PERSONAL_TYPES:

@@ -22,10 +22,15 @@ def paths(repo: Repo, commit: str, folder: str) -> list[str]:
 
 
 def mentioning(repo: Repo, commit: str, folder: str, word: str) -> list[str]:
-    """The files below `folder` in `commit` that hold `word`, in any case."""
-    where = "--cached" if commit == INDEX else commit
-    out = repo.text("grep", "-liFz", "--no-color", "-e", word, where, "--", literal(folder), check=False)
-    return [path.removeprefix(f"{commit}:") for path in out.split("\0")[:-1]]
+    """The files below `folder` in `commit` that may hold `word`, in any case.
+
+    The work tree is quicker to search than the index, so it stands in where the two agree.
+    """
+    where, differing = [commit], ""
+    if commit == INDEX:
+        where, differing = [], repo.text("diff-files", "-z", "--name-only", "--", literal(folder))
+    out = repo.text("grep", "-liFz", "--no-color", "-e", word, *where, "--", literal(folder), check=False)
+    return [path.removeprefix(f"{commit}:") for path in (out + differing).split("\0")[:-1]]
 
 
 def unmerged(repo: Repo) -> set[str]:

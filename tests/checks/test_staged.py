@@ -122,3 +122,9 @@ def test_a_cycle_in_a_chain_that_the_program_wrote(ws, team, commit, brought, le
     first = team / "project/archive/v0.md"
     first.write_text(first.read_text().replace("type:", f"supersedes: [v{length - 1}]\ntype:"))
     assert "supersedes-cycle" in [row[0] for row in brought()]
+
+
+def test_a_link_that_only_the_staged_version_of_another_file_holds(ws, memory, git, commit):
+    memory("a"), memory("b"), memory("c", fields="supersedes: [a]\nsuperseded-by: [b]\n"), commit()
+    memory("a", fields="supersedes: [b]\n"), git("add", "-A"), memory("c")
+    assert [problem.rule for problem in ws.lint(staged=True).problems] == ["supersedes-cycle"]
