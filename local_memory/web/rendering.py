@@ -39,7 +39,7 @@ def day(iso: str) -> str:
 
 def with_code(text: str) -> Markup:
     """A sentence whose `backticks` become code."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def short_path(path: str, root: str) -> str:

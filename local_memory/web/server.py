@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from local_memory import loopback
 from local_memory.errors import LocalMemoryError
+from local_memory.store.places import Places
 from local_memory.web.access import Keys
 from local_memory.web.app import create
 
@@ -20,7 +21,7 @@ def run(folder: str, port: int | None, announce: Callable[[str], None], *, brows
     with _listener(port) as listener:
         port, keys = listener.getsockname()[1], Keys()
         address = f"http://{loopback.ADDRESS}:{port}/?token="
-        app = create(folder, port, keys)
+        app = create(Places(folder).root, port, keys)
         announce(address + keys.token)
         if browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=(address + keys.ticket(),), daemon=True).start()

@@ -1,5 +1,6 @@
 """One request, as a view sees it."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -23,7 +24,8 @@ class Memo:
     """Slow answers, kept for as long as the files stay the same. Two who ask at once share the work."""
 
     def __init__(self) -> None:
-        self._locks: dict[str, threading.Lock] = {}
+        # Both compare every memory the first time, and whichever comes second finds that done.
+        self._locks = dict.fromkeys(("status", "proposals"), threading.Lock())
         self._kept: dict[str, tuple[str, float, Any]] = {}
 
     def get(self, key: str, fingerprint: str, find: Callable[[], T], seconds: float) -> T:
@@ -111,5 +113,6 @@ class Visit:
 
 
 def touched(outcome: Outcome) -> str:
+    """The files of a write, as they stand now."""
     paths = {path for change in outcome.changes for path in (change.path, change.old_path) if path}
-    return "\n".join(sorted(paths))
+    return "\n".join(f"{path} {os.path.exists(path) and os.stat(path).st_mtime_ns}" for path in sorted(paths))

@@ -105,6 +105,7 @@ def test_a_name_that_is_no_memory_is_a_sentence(page, repo, name):
     for view in OF_ONE_MEMORY:
         answer = page.get(view, id=name)
         assert answer.status_code == 404 and "No memory is called" in answer.text
+        assert "<code>local-memory search</code>" in answer.text
 
 
 @pytest.mark.parametrize(
@@ -144,6 +145,9 @@ def test_undo_takes_back_only_the_page_s_own_write(page, ws):
     assert page.do("undo", undo=done["undo"])["error"]["code"] == "conflict"
     assert [memory.name for memory in ws.list()] == ["b"]
     assert page.do("restore", id="a")["moved"] == "team/project/a"
+    done = page.do("confirm", id="b")
+    ws.update("b", append="And then this, in the same file.")
+    assert page.do("undo", undo=done["undo"])["error"]["code"] == "conflict"
 
 
 def test_read_only_mode_offers_and_allows_no_write(page, ws, monkeypatch):

@@ -1,6 +1,7 @@
 // The keyboard. A control with `data-key` answers to that key: inside a list's item, only while that has the focus.
 
 import { go } from "./pages.js";
+import { loaded } from "./regions.js";
 
 const help = document.getElementById("keys");
 const searchBox = () => document.querySelector("main input[type=search]");
@@ -27,8 +28,8 @@ function control(key) {
 function whileTyping({ key, target }) {
   if (key === "Escape" && !(target.type === "search" && target.value)) return () => target.blur();
   if (target.type !== "search") return null;
-  if (key === "ArrowDown") return () => step(1);
-  return key === "Enter" ? () => document.querySelector("main a[data-item]")?.click() : null;
+  if (key === "ArrowDown") return () => loaded().then(() => step(1));
+  return key === "Enter" ? () => loaded().then(() => document.querySelector("main a[data-item]")?.click()) : null;
 }
 
 function otherwise({ key, target, repeat }) {

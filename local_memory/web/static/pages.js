@@ -35,6 +35,7 @@ export async function show() {
   const mine = ++turn;
   const next = document.createElement("div");
   main.ariaBusy = "true";
+  server.abandonViews();
   try {
     fill(next, await server.html(here()));
     await Promise.race([loadParts(next), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);

@@ -3,7 +3,8 @@
 import * as server from "./server.js";
 
 const shown = new WeakMap(); // region -> the HTML in it
-const loading = new WeakMap(); // region -> whether it must load again when this load ends
+const loading = new WeakMap(); // part -> the promise of its load
+const outdated = new WeakSet(); // parts that must load again when this load ends
 
 const edited = (within) => [...within.querySelectorAll("textarea")].filter((area) => area.value !== area.defaultValue);
 
@@ -17,12 +18,12 @@ export function fill(region, html) {
   shown.set(region, html);
   const focused = region.contains(document.activeElement) ? document.activeElement : null;
   const place = items().indexOf(focused?.closest("[data-item]"));
-  const parts = [...region.querySelectorAll("[data-part]")];
+  const parts = partsOf(region);
   const open = [...region.querySelectorAll("details[id]")].filter((details) => details.open || isEdited(details));
 
   region.innerHTML = html;
 
-  for (const part of region.querySelectorAll("[data-part]")) {
+  for (const part of partsOf(region)) {
     part.replaceWith(parts.find((old) => old.dataset.part === part.dataset.part) ?? part);
   }
   for (const details of open) document.getElementById(details.id)?.replaceWith(details);
@@ -35,20 +36,23 @@ export function fill(region, html) {
 }
 
 // One request at a time for each part, so that fast typing never queues work on the server.
-export async function load(part) {
-  if (loading.has(part)) return void loading.set(part, true);
-  try {
-    do {
-      loading.set(part, false);
-      const html = await server.html(part.dataset.part);
-      // Unsaved text stays on the page, even if what it was for has gone.
-      if (edited(part).every((area) => html.includes(area.closest("details").id))) fill(part, html);
-    } while (loading.get(part));
-  } catch {
-    // The pulse says that the server is gone, and loads this again if it comes back.
-  } finally {
-    loading.delete(part);
+export function load(part) {
+  outdated.add(part);
+  if (!loading.has(part)) loading.set(part, catchUp(part).finally(() => loading.delete(part)));
+  return loading.get(part);
+}
+
+async function catchUp(part) {
+  while (outdated.delete(part)) {
+    const html = await server.html(part.dataset.part).catch(() => null);
+    if (html === null) return; // the view was left, or the server is gone, which the pulse says
+    // Unsaved text stays on the page, even if what it was for has gone.
+    if (edited(part).every((area) => html.includes(area.closest("details").id))) fill(part, html);
   }
 }
 
-export const loadParts = (within) => Promise.all([...within.querySelectorAll("[data-part]")].map(load));
+const partsOf = (within) => [...within.querySelectorAll("[data-part]")];
+
+export const loadParts = (within) => Promise.all(partsOf(within).map(load));
+
+export const loaded = () => Promise.all(partsOf(document).map((part) => loading.get(part)));

@@ -17,7 +17,15 @@ async function ask(path, options = {}) {
   return response;
 }
 
-export const html = async (path) => (await ask(path)).text();
+let wanted = new AbortController();
+
+// A browser has few connections to one server, and a view that was left must not hold them.
+export function abandonViews() {
+  wanted.abort();
+  wanted = new AbortController();
+}
+
+export const html = async (path) => (await ask(path, { signal: wanted.signal })).text();
 
 export const json = async (path) => (await ask(path)).json();
 

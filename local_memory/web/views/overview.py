@@ -21,12 +21,14 @@ def status(visit: Visit) -> Status:
 
 def overview(visit: Visit) -> Answer:
     memories = visit.memories()
-    return visit.render("overview.html", recent=memories[:_RECENT], total=len(memories))
+    retired = not memories and visit.memories(archived=True)
+    return visit.render("overview.html", recent=memories[:_RECENT], total=len(memories), retired=retired)
 
 
 def health(visit: Visit) -> Answer:
     found = status(visit)
-    attention = [(item, _PAGES.get(item.kind)) for item in found.attention]
+    welcomed = () if visit.memories() else ("no-store",)  # the empty page already says how to begin
+    attention = [(item, _PAGES.get(item.kind)) for item in found.attention if item.kind not in welcomed]
     hot = sum(memory.hot for memory in visit.memories())
     return visit.render("health.html", status=found, hot=hot, attention=attention)
 

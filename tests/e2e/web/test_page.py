@@ -20,8 +20,6 @@ def test_search_edit_and_undo_by_keyboard_alone(page, team):
     page.keyboard.press("/")
     expect(page.get_by_role("searchbox")).to_be_focused()
     page.keyboard.type("integer cen")
-    expect(page.locator(".row").first).to_contain_text("money-in-cents")
-    page.wait_for_load_state("networkidle")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_contain_text("integer cents")
     page.keyboard.press("e")
