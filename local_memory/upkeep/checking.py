@@ -64,9 +64,7 @@ def _overtaken(project: Project, code: Code, found: Finding, base: str) -> bool:
     text = project.store(entry.scope).text(entry.rel)
     if new - old:
         return not new - old <= set(re.findall(r"[\w-]+", text))
-    return bool(new) and text.count(found.replacement) <= text.count(citation.text) * (
-        found.replacement in citation.text
-    )
+    return bool(new) and found.replacement not in text.replace(citation.text, "")
 
 
 def _rows(findings: list[Finding]) -> list[Row]:

@@ -1,42 +1,18 @@
 """Memories that say the same or opposite things, and folding two of the first kind into one."""
 
-import os
 import re
 
 from local_memory.changes.plan import ChangeSet
-from local_memory.store import cache, links
+from local_memory.similarity import remembered
+from local_memory.store import links
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
 from local_memory.topics import planned, superseding
 
 
-def rivals(project: Project, kind: str, most: int | None = None) -> list[tuple[Entry, Entry]]:
-    """The pairs of one kind, `duplicate` or `contradiction`. Kept until a memory changes.
-
-    It finds none, and says so, if more than `most` memories would have to be compared afresh.
-    """
-    entries = {entry.id: entry for store in project.own for entry in store.active()}
-    inputs = {name: (entry.digest, entry.description) for name, entry in entries.items()}
-    file = os.path.join(project.places.cache, "pairs")
-    known_for, found = cache.load(file) or (dict[str, object](), [])
-    if known_for != inputs:
-        from local_memory.similarity import pairs
-
-        changed = {name for name in inputs if known_for.get(name) != inputs[name]}
-        among = [entries[name] for name in changed] if len(changed) < len(inputs) // 100 else None
-        if most is not None and among is None and len(inputs) > most:
-            project.note(
-                "The memories have not been compared with each other lately: `local-memory tidy` does."
-            )
-            return []
-        kept = [
-            pair
-            for pair in found
-            if among is not None and all(n in inputs and n not in changed for n in pair[1:])
-        ]
-        found = sorted(kept + [(pair.kind, pair.a.id, pair.b.id) for pair in pairs.find(project, among)])
-        cache.save(file, (inputs, found))
-    return [(entries[a], entries[b]) for what, a, b in found if what == kind]
+def rivals(project: Project, kind: str) -> list[tuple[Entry, Entry]]:
+    """The pairs of one kind, `duplicate` or `contradiction`."""
+    return [(a, b) for a, b, what, _, _ in remembered.find(project) if what == kind]
 
 
 def keeper_first(project: Project, a: Entry, b: Entry) -> tuple[Entry, Entry]:

@@ -18,7 +18,7 @@ from local_memory.text import decode
 from local_memory.upkeep import duplicates, evidence, idleness, staleness, tidying
 from local_memory.upkeep.results import Attention, HotCacheSize, Status, StoreStatus
 
-_COMPARED = 1000  # memories; more take too long for a glance
+_COMPARED = 2000  # memories; more take too long for a glance
 
 
 def status(project: Project) -> Status:
@@ -123,11 +123,16 @@ def _indexes(pending: list[Change], stores: list[StoreStatus]) -> Iterator[Atten
 def _conflicts(project: Project) -> Iterator[Attention]:
     if count := waiting.count(project):
         yield Attention(kind="conflict", message=f"Files in conflict: {count}.", command="local-memory merge")
+    if sum(len(store.active()) for store in project.own) > _COMPARED:
+        project.note(
+            "With this many memories, duplicates and contradictions are left to `local-memory merge`."
+        )
+        return
     for kind, words, command in (
         ("contradiction", "Disagree with each other", "merge"),
         ("duplicate", "Say the same as another", "tidy"),
     ):
-        ids = (entry.id for pair in duplicates.rivals(project, kind, _COMPARED) for entry in pair)
+        ids = (entry.id for pair in duplicates.rivals(project, kind) for entry in pair)
         yield from _about(kind, words, command, ids)
 
 
