@@ -78,11 +78,8 @@ def main() -> None:
                 shutil.rmtree(os.environ["XDG_CACHE_HOME"])
                 costs.append([timing.once(STALE, repo, ok=(0, 1)) for _ in range(2)])
             first, second = (min(cost.cpu for cost in column) for column in zip(*costs, strict=True))
-            peak = f"{costs[0][0].megabytes:.0f} MB"
-            rows.append(
-                (memories, *counts, f"{first:.2f} s", f"{second:.2f} s", f"{first / second:.1f}x", peak)
-            )
-    headers = ("Memories", "Git processes, first", "Second", "First run", "Second run", "Ratio", "Peak")
+            rows.append((memories, *counts, f"{first:.2f} s", f"{second:.2f} s", f"{first / second:.1f}x"))
+    headers = ("Memories", "Git processes, first", "Second", "First run", "Second run", "Ratio")
     timing.print_table(headers, rows)
 
 
