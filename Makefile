@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(CURDIR)/$(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test test-e2e lint format
+.PHONY: demo test test-e2e lint format docs
 
 demo: $(VENV)/installed
 	@sh demo/run.sh
@@ -26,6 +26,9 @@ test-e2e: $(VENV)/installed-dev
 format: $(VENV)/installed-dev
 	"$(BIN)/ruff" check --fix .
 	"$(BIN)/ruff" format .
+
+docs: $(VENV)/installed
+	"$(BIN)/python" -m scripts.reference
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

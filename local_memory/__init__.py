@@ -1,13 +1,14 @@
 """Long-term memory for coding agents, in plain Markdown and git."""
 
 __version__ = "0.1.0"
-__all__ = ["Change", "LocalMemoryError", "Memory", "Outcome", "Workspace"]
+__all__ = ["Change", "LocalMemoryError", "Memory", "Outcome", "SearchResult", "Workspace"]
 
 TYPE_CHECKING = False  # `typing` would double the start-up of an idle hook
 if TYPE_CHECKING:
     from local_memory.api.base import Outcome
     from local_memory.changes.report import Change
     from local_memory.errors import LocalMemoryError
+    from local_memory.search.results import SearchResult
     from local_memory.store.memory import Memory
     from local_memory.workspace import Workspace
 else:
@@ -16,6 +17,7 @@ else:
         "LocalMemoryError": "errors",
         "Memory": "store.memory",
         "Outcome": "api.base",
+        "SearchResult": "search.results",
         "Workspace": "workspace",
     }
 
