@@ -123,11 +123,9 @@ def below(folder: Path) -> bool:
 
 def main() -> int:
     with corpus.throwaway_home() as folder:
-        return int(
-            not all(
-                [{"past": past, "below": below}[part](folder) for part in sys.argv[1:] or ("past", "below")]
-            )
-        )
+        parts = {"past": past, "below": below}
+        passed = [parts[name](folder) for name in sys.argv[1:] or parts]
+    return int(not all(passed))
 
 
 if __name__ == "__main__":
