@@ -9,7 +9,7 @@ from local_memory.merging import case, pieces
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
 from local_memory.merging.proposal import Proposal, Side, short_hash
-from local_memory.similarity import pairs
+from local_memory.similarity import pairs, remembered
 from local_memory.similarity.pairs import Pair
 from local_memory.store import chains
 from local_memory.store.entry import Entry
@@ -18,10 +18,8 @@ from local_memory.topics import superseding
 
 
 def find(project: Project, origins: Origins, among: list[Entry] | None) -> Iterator[Case]:
-    found = {
-        (pair.a.id, pair.b.id): pair
-        for pair in (*_forks(project, origins, among), *pairs.find(project, among))
-    }
+    similar = map(Pair._make, remembered.find(project)) if among is None else pairs.find(project, among)
+    found = {(pair.a.id, pair.b.id): pair for pair in (*_forks(project, origins, among), *similar)}
     for pair in found.values():
         if not any(entry.scope == "team" and entry.rel in origins.unmerged for entry in (pair.a, pair.b)):
             yield _case(project, origins, pair)

@@ -10,7 +10,7 @@ from local_memory.checks import lint, markers
 from local_memory.checks.problem import Problem
 from local_memory.errors import LocalMemoryError, invalid
 from local_memory.folders import within
-from local_memory.git import merges
+from local_memory.git import Repo, merges
 from local_memory.merging import detection
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
@@ -130,8 +130,7 @@ def _finish(
     elif doing := origins.operation:
         following = _CONTINUE.get(doing.name, f"git {doing.name} --continue")
     elif commit and origins.repo:
-        subject = ", ".join(dict.fromkeys(_subjects(project, settled))) or "the indexes"
-        made = merges.commit_only(origins.repo, staged, f"chore(memory): consolidate {subject}") or None
+        made = _commit(project, origins.repo, staged, settled) or None
     elif staged:
         following = "git commit"
     if commit and not made:
@@ -144,13 +143,20 @@ def _finish(
     )
 
 
-def _subjects(project: Project, settled: list[Proposal]) -> list[str]:
-    """For each proposal, the memory that stands afterwards."""
+def _commit(project: Project, repo: Repo, staged: list[str], settled: list[Proposal]) -> str:
+    """Commit under the names of the memories that stand afterwards."""
 
     def stands(name: str) -> bool:
         return any(not project.team.retired(entry) for entry in project.team.named(name))
 
-    return [next(filter(stands, p.memories), p.memories[0]) for p in settled if p.memories][:3]
+    names = [next(filter(stands, p.memories), p.memories[0]) for p in settled if p.memories]
+    subject = ", ".join(dict.fromkeys(names[:3])) or "the indexes"
+    try:
+        return merges.commit_only(repo, staged, f"chore(memory): consolidate {subject}")
+    except LocalMemoryError as error:
+        raise LocalMemoryError(
+            error.code, error.message, "It is settled and staged: commit it yourself."
+        ) from None
 
 
 def _touched(store: Store, written: Written[list[Case]]) -> list[str]:

@@ -3,9 +3,7 @@ import subprocess
 
 import pytest
 
-CONFLICT = (
-    "<<<<<<< HEAD\nThe port is 81.\n||||||| base\nThe port is 80.\n=======\nThe port is 82.\x1b[31m\n>>>>>>> topic\n"
-)
+CONFLICT = "<<<<<<< HEAD\nThe port is 81.\n||||||| base\nThe port is 80.\n=======\nThe port is 82.\x1b[31m\n>>>>>>> topic\n"
 
 
 @pytest.fixture(autouse=True)
@@ -66,3 +64,10 @@ def test_the_walk_on_a_terminal_with_the_editor(conflict, monkeypatch):
     assert any("port is 81" in line and "port is 82" in line for line in shown.split("\n"))
     assert "'9' is not a choice" in shown
     assert conflict.read_text().endswith("\n\nThe port is set by the operator.\n")
+
+
+def test_a_commit_that_git_refuses_leaves_the_result_staged(cli, git):
+    git("config", "user.name", "")
+    ran = cli("merge", "gateway", "--choose", "ours", "--commit")
+    assert (ran.status, "settled and staged" in ran.err) == (1, True)
+    assert "gateway.md" in git("diff", "--cached", "--name-only")
