@@ -25,8 +25,9 @@ def test_codex_finds_our_tools_and_gets_a_full_snapshot_whole(codex, ws, put):
     for n in range(90):
         put(f"project/t{n:02}.md", f"---\ndescription: Fact {n} {'word ' * 30}\n---\n")
     ws.init(hosts=["codex"])
+    snapshot = ws.context(host="codex").text
     run = codex("go", [{"find": "memory_search"}, {"say": "Done."}])
-    assert ws.context(host="codex").text in run.seen(0)
+    assert len(snapshot) > 9_500 and snapshot in run.seen(0)
     assert '"name": "memory_search"' in json.dumps(run.requests[-1])
 
 
