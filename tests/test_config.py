@@ -29,7 +29,10 @@ def test_a_change_keeps_the_rest_of_the_file(ws, put, repo, encoding):
 
 
 def test_a_committed_file_names_no_url_or_path_and_stops_nothing(ws, put, repo, notes):
-    put(repo / ".claude/local-memory.toml", 'ollama_url = "http://example.com"\nnew_key = 1\nhot_lines = 500\n')
+    put(
+        repo / ".claude/local-memory.toml",
+        'ollama_url = "http://example.com"\nnew_key = 1\nhot_lines = 500\n',
+    )
     assert [found.source for found in ws.config() if found.source != "default"] == []
     assert [("own setting" in notes[0]), ("unknown" in notes[1]), ("5 to 99" in notes[2])] == [True] * 3
     with pytest.raises(LocalMemoryError, match="own setting"):
@@ -44,7 +47,9 @@ def test_a_file_that_does_not_parse_is_named_and_never_overwritten(ws, put, repo
     assert path.read_text() == "save = \n"
 
 
-@pytest.mark.parametrize(("key", "value", "cause"), [("sav", "ask", "did you mean save"), ("save", "x", "auto, ask, manual")])
+@pytest.mark.parametrize(
+    ("key", "value", "cause"), [("sav", "ask", "did you mean save"), ("save", "x", "auto, ask, manual")]
+)
 def test_bad_settings(ws, key, value, cause):
     with pytest.raises(LocalMemoryError, match=cause):
         ws.set_config(key, value)

@@ -32,7 +32,12 @@ def test_every_usual_way_of_saving_reads_the_same_and_is_kept(data):
     assert encode(text, style) == data
 
 
-@given(st.one_of(st.binary(), st.lists(st.sampled_from([b"a", b"\r", b"\n", b"\xe9", "é".encode(), b"\x81"])).map(b"".join)))
+@given(
+    st.one_of(
+        st.binary(),
+        st.lists(st.sampled_from([b"a", b"\r", b"\n", b"\xe9", "é".encode(), b"\x81"])).map(b"".join),
+    )
+)
 def test_any_bytes_come_back(data):
     assert encode(*decode(data)) == data
 

@@ -63,7 +63,9 @@ def test_a_write_killed_at_any_step_lands_whole_or_not_at_all(ws, repo, team, sn
         after = snapshot(team)
         outcomes.add(after == before)
         if after != before:
-            assert sorted(after) == sorted({*before, "project/new.md", "project/archive/old.md"} - {"project/old.md"})
+            assert sorted(after) == sorted(
+                {*before, "project/new.md", "project/archive/old.md"} - {"project/old.md"}
+            )
             assert ws.show("old").superseded_by == ["new"] and b"new.md" in after["project.md"]
         if not killed:
             break
@@ -71,7 +73,7 @@ def test_a_write_killed_at_any_step_lands_whole_or_not_at_all(ws, repo, team, sn
 
 
 def test_writers_at_once_all_land(ws, team):
-    script = "import sys; from local_memory import Workspace\nfor n in range(4): Workspace().add(f'Fact {sys.argv[1]} {n}')"
+    script = "import sys, local_memory as m\nfor n in range(4): m.Workspace().add(f'Fact {sys.argv[1]} {n}')"
     writers = [subprocess.Popen([sys.executable, "-c", script, str(number)]) for number in range(5)]
     assert [writer.wait() for writer in writers] == [0] * 5
     assert len(ws.list()) == (team / "project.md").read_text().count("- [") == 20
@@ -148,7 +150,9 @@ def test_a_record_that_came_with_the_repo_reaches_nothing_outside_the_store(ws, 
     begun = Step(str(put("a.md", "A.")), None, Image(b"A."), "content")
     paths = [repo / "evil.md", team / "../evil.md", team / "CLAUDE.md", team / "run.sh"]
     steps = [begun, *(Step(str(path), None, Image(b"x"), "content") for path in paths)]
-    record.save(str(team / ".pending"), record.Record("x", steps, [], [], True, [str(repo / ".git/HEAD")], {}))
+    record.save(
+        str(team / ".pending"), record.Record("x", steps, [], [], True, [str(repo / ".git/HEAD")], {})
+    )
     ws.sync()
     assert not any(path.exists() for path in [*paths, team / ".pending"])
     assert (repo / ".git/HEAD").exists()

@@ -115,7 +115,11 @@ class _Move:
         return link.target.removeprefix("./") == f"{self.old.name}.sh" and not link.wiki
 
     def _script_link(self, link: Link) -> str | None:
-        return "./" + links.spell(f"{self.name}.sh") if self._is_script(link) and self.name != self.old.name else None
+        return (
+            "./" + links.spell(f"{self.name}.sh")
+            if self._is_script(link) and self.name != self.old.name
+            else None
+        )
 
     def _rebased(self, link: Link) -> str | None:
         if self._is_script(link):

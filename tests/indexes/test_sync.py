@@ -9,7 +9,9 @@ from local_memory.store import pointers
 
 
 def memory(description, **fields):
-    return "---\n" + "".join(f"{k}: {v}\n" for k, v in {"description": description, **fields}.items()) + "---\n"
+    return (
+        "---\n" + "".join(f"{k}: {v}\n" for k, v in {"description": description, **fields}.items()) + "---\n"
+    )
 
 
 def hot(path):
@@ -31,7 +33,10 @@ def test_the_first_write_creates_the_store_and_pointers_are_sorted(ws, team):
     assert hot(team / "project.md") == ["a", "m", "trap", "z"]
     assert (team / "reference.md").read_text().endswith("\n\n- [board](./reference/board.md) — A board\n")
     assert hot(team / "INDEX.md") == ["a", "m", "z", "board", "trap"]
-    assert "\n\n## gotcha/\n\n- [trap](./gotcha/trap.md) — A trap\n\n## Archived\n" in (team / "INDEX.md").read_text()
+    assert (
+        "\n\n## gotcha/\n\n- [trap](./gotcha/trap.md) — A trap\n\n## Archived\n"
+        in (team / "INDEX.md").read_text()
+    )
     assert ws.sync().changes == []
 
 
@@ -79,7 +84,9 @@ def test_surplus_pinned_pointers_leave_with_a_warning(ws, put, team, notes):
     assert "no room for 16 of the pinned" in notes[-1]
 
 
-def test_two_clones_of_one_commit_get_the_same_bytes(full, ws, put, repo, team, git, commit, tmp_path, snapshot):
+def test_two_clones_of_one_commit_get_the_same_bytes(
+    full, ws, put, repo, team, git, commit, tmp_path, snapshot
+):
     put("project/undated.md", "No dates.")
     put("project/past.md", memory("Expired", expires="2001-01-01"))
     (team / "project.md").unlink()
@@ -94,7 +101,9 @@ def test_two_clones_of_one_commit_get_the_same_bytes(full, ws, put, repo, team, 
 def test_claude_codes_own_long_index_loses_no_summary(ws, put, personal, notes):
     for number in range(150):
         put(personal / f"feedback_{number}.md", memory(f"Fact {number}"))
-    index = put(personal / "MEMORY.md", "".join(f"- [F{n}](feedback_{n}.md) — my words {n}.\n" for n in range(150)))
+    index = put(
+        personal / "MEMORY.md", "".join(f"- [F{n}](feedback_{n}.md) — my words {n}.\n" for n in range(150))
+    )
     before = index.read_bytes()
     ws.add("New", type="user")
     assert index.read_text().count("\n") == 90 and "63 pointers left" in notes[-1]
@@ -163,7 +172,9 @@ def test_prose_near_the_limit_is_never_pushed_past_it(full, ws, put, team, lines
 def test_an_index_keeps_its_encoding_and_line_ends(ws, put, team):
     put("project.md", "# Café\r\n".encode("utf-16"))
     ws.add("A fact")
-    assert (team / "project.md").read_bytes() == "# Café\r\n\r\n- [a-fact](./project/a-fact.md) — A fact\r\n".encode("utf-16")
+    assert (
+        team / "project.md"
+    ).read_bytes() == "# Café\r\n\r\n- [a-fact](./project/a-fact.md) — A fact\r\n".encode("utf-16")
 
 
 def test_an_index_that_links_out_of_the_store_is_not_written(ws, team, tmp_path, notes):
@@ -174,15 +185,45 @@ def test_an_index_that_links_out_of_the_store_is_not_written(ws, team, tmp_path,
     assert (tmp_path / "victim").read_text() == "mine" and "leads out" in notes[0]
 
 
-RELS = ["project/a.md", "project/b.md", "project/c.md", "reference/d.md", "e.md", "x/y/f.md", "project/archive/g.md"]
-PROSE = ["# Title", "## project/", "## Archived", "", "Prose.", "<!-- note -->", "```", "  indented", "| [a](project/a.md) |"]
-POINTER = st.builds("- [x]({}) — {}".format, st.sampled_from(RELS), st.sampled_from(["Fact", "mine", "also mine", "long " * 70]))
-PAGE = st.lists(st.one_of(st.sampled_from([*PROSE, pointers.OVERFLOW, "- [[a]] — wiki"]), POINTER), max_size=9)
-FIELDS = st.fixed_dictionaries({}, optional={"pinned": st.just("true"), "type": st.just("reference"), "supersedes": st.just("b")})
+RELS = [
+    "project/a.md",
+    "project/b.md",
+    "project/c.md",
+    "reference/d.md",
+    "e.md",
+    "x/y/f.md",
+    "project/archive/g.md",
+]
+PROSE = [
+    "# Title",
+    "## project/",
+    "## Archived",
+    "",
+    "Prose.",
+    "<!-- note -->",
+    "```",
+    "  indented",
+    "| [a](project/a.md) |",
+]
+POINTER = st.builds(
+    "- [x]({}) — {}".format,
+    st.sampled_from(RELS),
+    st.sampled_from(["Fact", "mine", "also mine", "long " * 70]),
+)
+PAGE = st.lists(
+    st.one_of(st.sampled_from([*PROSE, pointers.OVERFLOW, "- [[a]] — wiki"]), POINTER), max_size=9
+)
+FIELDS = st.fixed_dictionaries(
+    {}, optional={"pinned": st.just("true"), "type": st.just("reference"), "supersedes": st.just("b")}
+)
 
 
 @given(
-    st.dictionaries(st.sampled_from(RELS), st.one_of(st.just("# Title"), FIELDS.map(lambda f: memory("Fact", **f))), min_size=3),
+    st.dictionaries(
+        st.sampled_from(RELS),
+        st.one_of(st.just("# Title"), FIELDS.map(lambda f: memory("Fact", **f))),
+        min_size=3,
+    ),
     st.dictionaries(st.sampled_from(["INDEX.md", "project.md", "reference.md"]), PAGE),
     st.sampled_from([("7", "22000"), ("90", "500"), ("90", "22000")]),
 )

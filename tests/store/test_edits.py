@@ -9,7 +9,29 @@ from local_memory.errors import LocalMemoryError
 from local_memory.store import edits, topic
 from local_memory.text import decode, one_line
 
-AWKWARD = ["no", "1.10", "a: b", "x #1", "# x", "a # b", "[x]", "'", '"', "~", "null", "- x", "@x", "日本", "🙂", "2026-01-01", "---", "a,b", "=", "<<", "\\"]
+AWKWARD = [
+    "no",
+    "1.10",
+    "a: b",
+    "x #1",
+    "# x",
+    "a # b",
+    "[x]",
+    "'",
+    '"',
+    "~",
+    "null",
+    "- x",
+    "@x",
+    "日本",
+    "🙂",
+    "2026-01-01",
+    "---",
+    "a,b",
+    "=",
+    "<<",
+    "\\",
+]
 LINES = st.one_of(st.sampled_from(AWKWARD), st.text(st.characters(codec="utf-8"))).map(one_line).filter(bool)
 VALUES = {
     "description": LINES,
@@ -43,7 +65,9 @@ def test_what_we_write_reads_back_the_same(fields, body):
         assert {key: str(value) if key == "expires" else value for key, value in theirs.items()} == fields
 
 
-@given(st.data(), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]), st.sampled_from(["\n", "\r\n"]))
+@given(
+    st.data(), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]), st.sampled_from(["\n", "\r\n"])
+)
 def test_an_edit_changes_only_its_field(data, encoding, newline):
     order = data.draw(st.permutations(list(HAND_WRITTEN)))
     spans = [data.draw(st.sampled_from(HAND_WRITTEN[key])) for key in order]

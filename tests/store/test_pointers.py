@@ -45,7 +45,10 @@ def test_other_lines_are_never_plain_pointers(text):
 PIECES = ["\n", "]", "[", "(", ")", "x.md", "<!--", "@", " ", "\\", "`", "a", "é" * 70, "\x1b", "- ", "—"]
 
 
-@given(st.lists(st.sampled_from(PIECES), min_size=1).map("".join), st.sampled_from(["a", "a b", "x[1](2)", "@é#%"]))
+@given(
+    st.lists(st.sampled_from(PIECES), min_size=1).map("".join),
+    st.sampled_from(["a", "a b", "x[1](2)", "@é#%"]),
+)
 def test_a_summary_stays_text(description, name):
     made = pointers.make(f"project/{name}.md", pointers.summarise(description))
     assert pointers.scan(made.text + "\n") == [made]

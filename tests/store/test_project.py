@@ -17,7 +17,15 @@ def test_a_read_creates_nothing(ws, repo, home):
 def test_what_is_and_is_not_a_memory(ws, put, team):
     for rel in ("flat.md", "a/b/deep.MD", "a/README.md", "a/INDEX.md", "a/Archive/old.md"):
         put(rel, "Text.")
-    for rel in ("README.md", "MEMORY.md", ".trash/old.md", "a/CLAUDE.md", "AGENTS.md", "._auth.md", "notes.txt"):
+    for rel in (
+        "README.md",
+        "MEMORY.md",
+        ".trash/old.md",
+        "a/CLAUDE.md",
+        "AGENTS.md",
+        "._auth.md",
+        "notes.txt",
+    ):
         put(rel, b"\0\5binary")
     (team / ".#auth.md").symlink_to("nowhere")
     (team / "dangling.md").symlink_to("nowhere")
@@ -38,7 +46,12 @@ def test_files_past_a_limit_or_outside_are_skipped_by_name(ws, put, team, notes,
     for _ in range(2):
         notes.clear()
         assert ws.list() == []
-        assert sorted(note.split(": ")[0].rpartition("/")[2] for note in notes) == ["big.md", "bomb.md", "folder", "link.md"]
+        assert sorted(note.split(": ")[0].rpartition("/")[2] for note in notes) == [
+            "big.md",
+            "bomb.md",
+            "folder",
+            "link.md",
+        ]
     with pytest.raises(LocalMemoryError, match="larger than 1 MB"):
         ws.show("big")
 
@@ -103,6 +116,10 @@ def test_status_and_filters(ws, put, personal):
     put("archive/shelved.md", "Shelved.")
     put(personal / "mine.md", "Not retired by a teammate's word.")
     assert names(ws) == ["mine", "new"]
-    assert {m.name: m.status for m in ws.list(archived=True)} == {"old": "superseded", "past": "expired", "shelved": "archived"}
+    assert {m.name: m.status for m in ws.list(archived=True)} == {
+        "old": "superseded",
+        "past": "expired",
+        "shelved": "archived",
+    }
     assert ws.show("old").superseded_by == ["new"]
     assert names(ws, tags="db, #x") == names(ws, scope="Team") == names(ws, type="Project") == ["new"]

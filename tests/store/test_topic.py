@@ -59,7 +59,11 @@ def test_a_description_is_what_was_typed(written):
         ("metadata: {type: feedback, modified: 2026-04-11}", "type", "feedback"),
         ("type: user\nmetadata:\n  type: feedback", "type", "user"),
         ("Last Updated: 2026/4/11", "last-updated", "2026-04-11"),
-        ("last-updated: 2026-01-01\nmetadata:\n  modified: 2026-04-11T08:00:00.1Z", "last-updated", "2026-04-11"),
+        (
+            "last-updated: 2026-01-01\nmetadata:\n  modified: 2026-04-11T08:00:00.1Z",
+            "last-updated",
+            "2026-04-11",
+        ),
         ("date: March 2nd, 2026", "created", "2026-03-02"),
         ("created: Mon, 02 Mar 2026 10:00:00 +0100", "created", "2026-03-02"),
         ("created: 02-Mar-2026", "created", "2026-03-02"),
@@ -100,14 +104,18 @@ def test_fields_as_people_write_them(head, field, value):
     assert {flaw.kind for flaw in parsed.problems} <= {"lenient"}
 
 
-@pytest.mark.parametrize("written", ["created: 03/04/2026", "created: 2026-02-30", "confidence: 7", "pinned: maybe"])
+@pytest.mark.parametrize(
+    "written", ["created: 03/04/2026", "created: 2026-02-30", "confidence: 7", "pinned: maybe"]
+)
 def test_a_value_that_cannot_be_trusted_is_ignored_and_reported(written):
     parsed = read(f"description: Kept\n{written}")
     assert parsed.fields == {"description": "Kept"}
     assert [(flaw.kind, flaw.line) for flaw in parsed.problems] == [("value", 3)]
 
 
-@pytest.mark.parametrize("written", ["tags: [a, b", 'other: "open', "type: x\n<<<<<<< HEAD", "type: x\nstray words"])
+@pytest.mark.parametrize(
+    "written", ["tags: [a, b", 'other: "open', "type: x\n<<<<<<< HEAD", "type: x\nstray words"]
+)
 def test_what_cannot_be_understood_has_a_line_and_spoils_nothing_else(written):
     parsed = read(f"description: Kept\n{written}")
     assert parsed.fields["description"] == "Kept"
@@ -120,7 +128,9 @@ def test_a_second_block_is_read_and_reported():
     assert [(flaw.kind, flaw.line) for flaw in parsed.problems] == [("double", 5)]
 
 
-@pytest.mark.parametrize("text", ["# Title\n\n---\n\nowner: x\n\n---\n", "---\nJust prose.\n---\n", "---\n\nA rule.\n"])
+@pytest.mark.parametrize(
+    "text", ["# Title\n\n---\n\nowner: x\n\n---\n", "---\nJust prose.\n---\n", "---\n\nA rule.\n"]
+)
 def test_a_horizontal_rule_is_not_frontmatter(text):
     assert topic.parse(text)[:2] == ({}, text)
 
@@ -155,7 +165,18 @@ def test_title(body, title):
     assert topic.title(body) == title
 
 
-PIECES = [*"\n\n\n \t:#-[]{}\"',|>&*!?\\", "---\n", ": ", "- ", "tags", "description", "metadata", "created", "é", "1"]
+PIECES = [
+    *"\n\n\n \t:#-[]{}\"',|>&*!?\\",
+    "---\n",
+    ": ",
+    "- ",
+    "tags",
+    "description",
+    "metadata",
+    "created",
+    "é",
+    "1",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))

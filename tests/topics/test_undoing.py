@@ -8,7 +8,11 @@ from local_memory import LocalMemoryError
 
 NAME = st.sampled_from(["a", "b", "c"])
 WRITES = st.one_of(
-    st.builds(lambda n, t: ("add", (f"About {n}",), {"name": n, "type": t}), NAME, st.sampled_from(["project", "user"])),
+    st.builds(
+        lambda n, t: ("add", (f"About {n}",), {"name": n, "type": t}),
+        NAME,
+        st.sampled_from(["project", "user"]),
+    ),
     st.builds(lambda n: ("update", (n,), {"description": "Other", "append": "See [[a]]."}), NAME),
     st.builds(lambda n, m: ("update", (n,), {"supersedes": m}), NAME, NAME),
     st.builds(lambda n, m: ("rename", (n, m), {}), NAME, NAME),

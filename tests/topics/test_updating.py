@@ -64,7 +64,8 @@ def test_a_rename_is_followed_by_links_pointers_and_chains(ws, put, team):
     put("project.md", "- [db](./project/db.md) — my words\n")
     ws.rename("db", "Postgres")
     assert holder.read_text() == (
-        "[postgres](../project/postgres.md#why) [[postgres|the db]] [[postgres]]\n\n[ref]: ../project/postgres.md\n" + code
+        "[postgres](../project/postgres.md#why) [[postgres|the db]] [[postgres]]\n\n[ref]: ../project/postgres.md\n"
+        + code
     )
     assert (team / "MEMORY.md").read_text() == "See [it](project/postgres.md).\n"
     assert "- [postgres](./project/postgres.md) — my words\n" in (team / "project.md").read_text()
@@ -77,7 +78,11 @@ def test_a_renamed_pointer_keeps_a_sorted_index_sorted(ws, team):
         ws.add(f"About {name}", name=name)
     ws.rename("a", "z")
     for name in ("project.md", "INDEX.md"):
-        assert [row[3] for row in (team / name).read_text().split("\n") if row.startswith("- [")] == ["b", "c", "z"]
+        assert [row[3] for row in (team / name).read_text().split("\n") if row.startswith("- [")] == [
+            "b",
+            "c",
+            "z",
+        ]
 
 
 def test_a_rename_refuses_a_taken_or_reserved_name(ws, put):
@@ -97,7 +102,12 @@ def test_an_archived_files_own_links_still_lead_somewhere(ws, put, repo):
 
 
 def test_share(ws, put, personal, team, snapshot):
-    ws.add("Small commits <private>hush</private>", name="small", type="feedback", body="Why. <private>hush</private>")
+    ws.add(
+        "Small commits <private>hush</private>",
+        name="small",
+        type="feedback",
+        body="Why. <private>hush</private>",
+    )
     other = put(personal / "feedback/other.md", "See [that](./small.md).\n")
     memory = ws.share("small").memory
     assert (memory.id, memory.type, memory.hot) == ("team/project/small", "project", True)
