@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from local_memory.merging import additions, conflicts, orphans, rivals
+from local_memory.merging import additions, conflicts, orphans, relinking, rivals
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
 from local_memory.store.project import Project
@@ -18,7 +18,7 @@ def blocking(project: Project, team: Origins | None = None) -> Iterator[Case]:
 
 
 def cases(project: Project, among: list[str] | None = None) -> Iterator[Case]:
-    """Every case, found as it is asked for. `among` narrows all but conflicts to these files of the team store."""
+    """Every case, found as it is asked for. `among` narrows the costly searches to these files of the team store."""
     origins, store = Origins(project, project.team, among), project.team
     busy = set(origins.unmerged)
     for case in blocking(project, origins):
@@ -26,6 +26,7 @@ def cases(project: Project, among: list[str] | None = None) -> Iterator[Case]:
         yield case
     chosen = store.entries if among is None else [rel for rel in among if rel in store.entries]
     entries = [store.entries[rel] for rel in sorted(chosen) if rel not in busy]
+    yield from relinking.find(project)
     yield from orphans.find(project, origins, [entry for entry in entries if entry.archived])
     yield from additions.find(project, origins, [entry for entry in entries if not store.retired(entry)])
     yield from rivals.find(project, origins, None if among is None else entries)

@@ -11,7 +11,7 @@ from local_memory.checks.problem import Problem
 from local_memory.errors import LocalMemoryError, invalid
 from local_memory.folders import within
 from local_memory.git import Repo, merges
-from local_memory.merging import detection
+from local_memory.merging import detection, relinking
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
 from local_memory.merging.proposal import Proposal
@@ -67,7 +67,9 @@ def safe(project: Project, *, commit: bool, dry_run: bool) -> Resolution:
     """Settle every proposal that needs no judgement."""
 
     def plan(project: Project, changes: ChangeSet) -> list[Case]:
-        found = [case for case in detection.blocking(project) if case.proposal.safe]
+        found = [
+            case for case in (*detection.blocking(project), *relinking.find(project)) if case.proposal.safe
+        ]
         _apply_safe(changes, found)
         return found
 

@@ -3,7 +3,10 @@ import subprocess
 
 import pytest
 
-CONFLICT = "<<<<<<< HEAD\nThe port is 81.\n||||||| base\nThe port is 80.\n=======\nThe port is 82.\x1b[31m\n>>>>>>> topic\n"
+CONFLICT = (
+    "<<<<<<< HEAD\nThe port is 81.\n||||||| base\nThe port is 80.\n"
+    "=======\nThe port is 82.\x1b[31m\n>>>>>>> topic\n"
+)
 
 
 @pytest.fixture(autouse=True)

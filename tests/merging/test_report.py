@@ -103,3 +103,12 @@ def test_additions_far_apart_are_compared_if_they_were_made_side_by_side(diverge
         text(body.format("", "")),
     )
     assert [proposal.kind for proposal in ws.merge_proposals()] == ["contradiction"]
+
+
+def test_a_chain_follows_a_rename_on_the_other_branch(diverge, ws):
+    diverge(lambda: ws.supersede("other", by="gateway"), lambda: ws.rename("gateway", "proxy"), driver=True)
+    assert ws.show("other").superseded_by == ["gateway"]
+    assert [proposal.safe for proposal in ws.merge_proposals()] == [True]
+    ws.merge_safe()
+    assert ws.show("other").superseded_by == ["proxy"]
+    assert ws.merge_proposals() == []
