@@ -5,7 +5,7 @@ from bisect import bisect_right
 from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from local_memory.changes.plan import relative
 from local_memory.errors import LocalMemoryError
@@ -66,9 +66,7 @@ class Clock:
 
 def claims(repo: Repo, store: Store, clock: Clock, pending: list[past.Touch]) -> list[Claim]:
     """The citations of the active memories, each with its baseline."""
-    texts = {entry: store.text(entry.rel) for entry in store.active()}
-    topics = {entry: parsed for entry, text in texts.items() if (parsed := _parse(text))}
-    cited = {entry: some for entry, parsed in topics.items() if (some := citations.find(parsed))}
+    cited = _cited(store)
     home = relative(store.root, repo.folder) if within(store.root, repo.folder) else ""
     leaving = [t.path for t in pending if home and t.status in "DR" and t.path.startswith(f"{home}/")]
     left = [path[len(home) + 1 :] for path in leaving]
@@ -77,11 +75,11 @@ def claims(repo: Repo, store: Store, clock: Clock, pending: list[past.Touch]) ->
     seen_before = cache.load(store.cache / "seen") or {}
     seen: dict[int, dict[str, float]] = {}
     found: list[Claim] = []
-    for entry, mine in cited.items():
-        says = citations.statement(topics[entry], mine)
+    for entry, (says, lines) in cited.items():
+        mine = list(lines)
         # One that git does not know may have been moved since the last commit.
         former = [entry.rel] if entry.rel in versions else left[:100]
-        tries = (_committed(versions.get(rel, []), texts[entry], says, mine) for rel in former)
+        tries = (_committed(versions.get(rel, []), store.text(entry.rel), says, mine) for rel in former)
         bases = next(filter(None, tries), {})
         before = {} if entry.confirmed else {text: clock.before(base) for text, base in bases.items()}
         if undated := {citation.text for citation in mine} - bases.keys():
@@ -95,11 +93,33 @@ def claims(repo: Repo, store: Store, clock: Clock, pending: list[past.Touch]) ->
                 }
         folder = f"{home}/{entry.rel}".rpartition("/")[0] if home else ""
         for cite in (citation for citation in mine if citation.text in bases):
-            line = citations.line_of(topics[entry], cite)
-            found.append(Claim(entry, cite, line, bases[cite.text], folder, before.get(cite.text, "")))
+            found.append(Claim(entry, cite, lines[cite], bases[cite.text], folder, before.get(cite.text, "")))
     if seen != seen_before:
         cache.save(store.cache / "seen", seen)
     return found
+
+
+def _cited(store: Store) -> dict[Entry, tuple[int, dict[Citation, int]]]:
+    """Each active memory that cites anything: what it says, and its citations with their lines.
+
+    Finding them is most of a check's time, so they are kept for as long as a file's bytes stay the same.
+    """
+    known = cache.load(store.cache / "citations") or {}
+    now = {entry: known.get(entry.digest) or _read(store, entry) for entry in store.active()}
+    if (fresh := {entry.digest: read for entry, read in now.items()}) != known:
+        cache.save(store.cache / "citations", fresh)
+    return {
+        entry: (says, {Citation(*cite): line for cite, line in lines})
+        for entry, (says, lines) in now.items()
+        if lines
+    }
+
+
+def _read(store: Store, entry: Entry) -> tuple[int, list[tuple[tuple[Any, ...], int]]]:
+    parsed = _parse(store.text(entry.rel))
+    if not parsed or not (found := citations.find(parsed)):
+        return 0, []
+    return citations.statement(parsed, found), [(tuple(c), citations.line_of(parsed, c)) for c in found]
 
 
 def _versions(repo: Repo, home: str, rels: list[str]) -> dict[str, list[tuple[str, bytes]]]:

@@ -133,7 +133,8 @@ def test_what_a_union_merge_leaves_is_cleared(ws, put, team, commit, notes):
     ws.update("a", description="Second wording")
     commit()
     clean = (team / "project.md").read_text()
-    stale = "- [a](./project/a.md) — First wording\n- [a](./project/a.md) — Second wording\n- [b](./project/b.md) — Gone\n"
+    stale = "- [a](./project/a.md) — First wording\n- [a](./project/a.md) — Second wording\n"
+    stale += "- [b](./project/b.md) — Gone\n"
     put("project.md", clean + stale)
     ws.sync()
     assert (team / "project.md").read_text() == clean
