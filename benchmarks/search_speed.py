@@ -40,7 +40,7 @@ def basic_memory(program: str, repo: Path) -> Command:
     os.environ.update(
         BASIC_MEMORY_HOME=str(copy),
         BASIC_MEMORY_CONFIG_DIR=f"{copy}-config",
-        BASIC_MEMORY_SEMANTIC_SEARCH_ENABLED="false",
+        BASIC_MEMORY_DEFAULT_SEARCH_TYPE="text",
         BASIC_MEMORY_AUTO_UPDATE="false",
         BASIC_MEMORY_NO_PROMOS="1",
     )
