@@ -91,19 +91,20 @@ def main() -> None:
     parser.add_argument("--no-builds", action="store_true", help="leave out the first index build")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the times at 1,000 memories as SVG")
     options = parser.parse_args()
+    by_size: dict[int, dict[str, Cost]] = {}
 
     def measured(scratch: Path) -> Iterator[list[str]]:
         for size in options.sizes:
             repo = corpus.project(scratch / str(size), size)
-            costs = answers(repo, options, size)
-            yield from rows(size, costs)
-            if options.chart and size == 1000:
-                draw(costs, options.chart)
+            by_size[size] = answers(repo, options, size)
+            yield from rows(size, by_size[size])
             if not options.no_builds:
                 yield from rows(size, builds(repo))
 
     with corpus.throwaway_home() as scratch:
         timing.print_table(("memories", "process", "CPU ms", "MB", "ratio"), measured(scratch))
+    if options.chart and 1000 in by_size:  # last: a child's peak memory starts from ours
+        draw(by_size[1000], options.chart)
 
 
 def draw(costs: dict[str, Cost], path: Path) -> None:
