@@ -15,6 +15,22 @@ _HOOK_VARIABLES = (
     "GIT_OBJECT_DIRECTORY",
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
 )
+# A user's settings and variables that would change what git prints, or which paths it takes us to mean.
+_SETTINGS = (
+    "core.quotePath=false",
+    "diff.autoRefreshIndex=true",
+    "i18n.commitEncoding=UTF-8",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.follow=false",
+    "log.showRoot=true",
+    "log.showSignature=false",
+)
+_VARIABLES = {
+    "GIT_DIFF_OPTS": "",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    **{f"GIT_{kind}_PATHSPECS": "0" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")},
+}
 _environment = allocate_lock()
 
 
@@ -32,6 +48,8 @@ class Repo:
         """Exit status, output and error output of `git ARGS`."""
         from subprocess import PIPE
 
+        # `-C`, because GitPython falls back on the working directory when a folder is missing.
+        options = ["-C", self.folder, *(word for setting in _SETTINGS for word in ("-c", setting))]
         with _environment:  # GitPython can add variables to a child's environment but not take one out
             hidden = (
                 {} if self.in_hook else {n: os.environ.pop(n) for n in _HOOK_VARIABLES if n in os.environ}
@@ -39,11 +57,11 @@ class Repo:
             try:
                 from git.cmd import Git
 
-                started = Git(self.folder).execute(  # type: ignore[call-overload,unused-ignore]
-                    [Git.GIT_PYTHON_GIT_EXECUTABLE or "git", "-c", "core.quotepath=off", *args],
+                started = Git().execute(  # type: ignore[call-overload,unused-ignore]
+                    [Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *options, *args],
                     istream=PIPE,
                     as_process=True,
-                    env={"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"},
+                    env=_VARIABLES,
                 )
             except ImportError as error:  # how GitPython says that there is no git
                 raise LocalMemoryError("no-git", "Git is not on the PATH.", "Install git.") from error

@@ -18,7 +18,7 @@ def branch(git_dir: str) -> str:
             continue
         if line == "refs/heads/.invalid":  # a reftable repo keeps its real HEAD elsewhere
             try:
-                line = Repo(git_dir).text("symbolic-ref", "-q", "HEAD", check=False)
+                line = Repo(git_dir).text("--git-dir=.", "symbolic-ref", "-q", "HEAD", check=False)
             except LocalMemoryError:
                 continue
         if line.startswith("refs/heads/"):

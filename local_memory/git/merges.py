@@ -123,7 +123,8 @@ def is_ancestor(repo: Repo, older: str, newer: str) -> bool:
 
 def blame(repo: Repo, path: str) -> list[Commit]:
     """The commit behind each line of `path` in the work tree. An uncommitted line has no id, and is the latest."""
-    out = repo.text("blame", "--line-porcelain", "-w", "-M", "--", path, check=False)
+    # A global `blame.ignoreRevsFile` makes git fail in each repo that lacks the file.
+    out = repo.text("blame", "--line-porcelain", "--no-ignore-revs-file", "-w", "-M", "--", path, check=False)
     return [
         Commit(name, author, int(written), int(committed), ())
         if name.strip("0")

@@ -82,4 +82,8 @@ def other_parents(git_dir: str) -> list[str]:
 def is_integrating(git_dir: str) -> bool:
     """Whether the next commit concludes a merge, a squash, a cherry-pick or a step of a rebase."""
     signs = ("MERGE_HEAD", "SQUASH_MSG", "CHERRY_PICK_HEAD", "rebase-merge", "rebase-apply")
-    return any(os.path.exists(os.path.join(git_dir, sign)) for sign in signs)
+    if any(os.path.exists(os.path.join(git_dir, sign)) for sign in signs):
+        return True
+    is_reftable = os.path.isdir(os.path.join(git_dir, "reftable"))  # where CHERRY_PICK_HEAD is no file
+    question = ("--git-dir=.", "rev-parse", "-q", "--verify", "CHERRY_PICK_HEAD")
+    return is_reftable and Repo(git_dir).call(*question)[0] == 0
