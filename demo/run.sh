@@ -4,6 +4,7 @@
 #
 # Each scene starts in a fresh repository, $SCENE/shop, that holds demo/sample, committed.
 set -eu
+unset CDPATH
 DEMO=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/local-memory-demo.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT

@@ -3,6 +3,8 @@
 # It never fails and changes no tracked file. `local-memory init` rewrites this file.
 # Needs local-memory 0.1.0 or later; without it, nothing happens.
 [ "${LOCAL_MEMORY_DISABLED:-}" = 1 ] && exit 0
+# These would change what the paths below mean. `git --literal-pathspecs`, which editors use, sets one.
+unset CDPATH GIT_LITERAL_PATHSPECS GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS
 
 # A rebase reports once, at its end.
 [ -d "$(git rev-parse --git-path rebase-merge)" ] && exit 0

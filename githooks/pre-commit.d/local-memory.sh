@@ -3,6 +3,8 @@
 # It judges only what is staged, changes nothing, and starts Python only when a memory is staged.
 # Needs local-memory 0.1.0 or later; without it, only conflict markers are caught.
 [ "${LOCAL_MEMORY_DISABLED:-}" = 1 ] && exit 0
+# These would change what the paths below mean. `git --literal-pathspecs`, which editors use, sets one.
+unset CDPATH GIT_LITERAL_PATHSPECS GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS
 
 # Desktop clients have a bare PATH, so also look where uv, pipx and pip install, and where `activate` was.
 find_local_memory() {

@@ -32,6 +32,22 @@ def test_the_first_commit_with_spaces_and_accents(git, attempt, put, repo, snaps
     assert (snapshot(repo), git("ls-files", "-s")) == before
 
 
+@pytest.mark.parametrize("option", ["--literal-pathspecs", "--icase-pathspecs"])
+def test_an_editor_that_changes_what_paths_mean(git, attempt, put, option, request):
+    put("project/a.md", BAD + HUNK), git("add", "-A")
+    done, said = attempt(option, "commit", "-m", "x")
+    assert not done and "[private]" in said
+    request.getfixturevalue("uninstalled")
+    assert "conflict markers" in attempt(option, "commit", "-m", "x")[1]
+
+
+def test_a_linked_store_under_cdpath(git, attempt, put, repo, team, monkeypatch):
+    team.rename(repo / "notes"), team.symlink_to("../notes"), git("add", "-A"), git("commit", "-nm", "x")
+    monkeypatch.setenv("CDPATH", ".")
+    put("project/a.md", BAD), git("add", "-A")
+    assert "[private]" in attempt("commit", "-m", "x")[1]
+
+
 def test_only_the_staged_part_of_a_file_counts(git, attempt, put):
     put("project/a.md", BAD), git("add", "-A"), put("project/a.md", "Fine.\n")
     assert not attempt("commit", "-m", "x")[0]
