@@ -68,7 +68,8 @@ def main(arguments: list[str]) -> int:
     """Run one command line and return its exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+            # Left alone, Windows gives a pipe its code page, and turns a file's CRLF into CR CR LF.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace", newline="\n")
     flags = arguments[: arguments.index("--")] if "--" in arguments else arguments
     session = output.Session(as_json="--json" in flags)
     called = _called(arguments)

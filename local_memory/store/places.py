@@ -55,7 +55,8 @@ class Places:
         if _is_home(self.root):
             message = "Your home folder cannot hold a team store."
             return LocalMemoryError("no-project", message, "Run this in a project, or use --scope global.")
-        inside = folders.within(self.team, self.top or self.root) and ".git" not in self.team.split(os.sep)
+        is_gits = ".git" in self.team.lower().split(os.sep)  # on macOS and Windows, `.GIT` is the same folder
+        inside = folders.within(self.team, self.top or self.root) and not is_gits
         if not inside and self._distrusted(".claude", ".claude/memory"):
             message = "The team store is ignored: a committed link takes it out of the repo."
             return LocalMemoryError("untrusted", message, self._how_to_trust())
@@ -191,7 +192,8 @@ def _existing(projects: str, name: str) -> str:
 
 
 def _is_home(folder: str) -> bool:
-    return folder == folders.home() or os.path.join(folder, ".claude") == folders.claude_home()
+    parent, name = os.path.split(folders.claude_home())
+    return folder == folders.home() or (name == ".claude" and folder == os.path.realpath(parent))
 
 
 def _git_dir(folder: str) -> str | None:

@@ -94,6 +94,21 @@ def test_a_linked_store_is_fine_unless_the_link_came_with_the_repo(repo, team, w
     assert len(ws.list()) == 1
 
 
+def test_a_committed_link_into_gits_folder_is_refused_in_any_letter_case(repo, team, ws, commit):
+    team.parent.mkdir()
+    team.symlink_to("../.GIT/hooks")
+    commit()
+    with pytest.raises(LocalMemoryError, match="committed link"):
+        ws.add("A fact")
+
+
+def test_the_hosts_own_folder_is_no_team_store_when_it_is_named_through_a_link(tmp_path, monkeypatch):
+    (tmp_path / "private/var/.claude/memory").mkdir(parents=True)
+    (tmp_path / "var").symlink_to("private/var")
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "var/.claude"))
+    assert Places(tmp_path / "var").team_refusal.code == "no-project"
+
+
 def test_one_folder_for_both_scopes_lists_once_and_warns(ws, notes, team, personal):
     ws.add("Ours")
     personal.parent.mkdir(parents=True)
