@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from local_memory.changes.report import Change
 from local_memory.errors import LocalMemoryError
 from local_memory.indexes import hot
+from local_memory.journal import usage
 from local_memory.merging import waiting
 from local_memory.search.wrapping import tokens
 from local_memory.store import layout
@@ -37,8 +38,16 @@ def status(project: Project) -> Status:
         in_git=bool(project.places.top),
         context_tokens=sum(cache.tokens for store in stores for cache in store.hot_caches),
         stores=stores,
+        usage=_usage(project),
         attention=attention,
     )
+
+
+def _usage(project: Project) -> dict[str, usage.Usage]:
+    """Of the memories that still exist."""
+    counts = usage.counts(project.places)
+    ids = [entry.id for store in project.stores for entry in store.entries.values() if entry.id in counts]
+    return {id: counts[id] for id in sorted(ids, key=lambda id: (-counts[id].delivered, -counts[id].opened))}
 
 
 def _store(project: Project, store: Store) -> StoreStatus:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from local_memory.changes.report import Change
 
+from local_memory.journal.usage import Usage
+
 
 @dataclass(frozen=True, kw_only=True)
 class HotCacheSize:
@@ -47,6 +49,7 @@ class Status:
     in_git: bool
     context_tokens: int  # what the hot caches add to every conversation
     stores: list[StoreStatus]
+    usage: dict[str, Usage]  # by id, the most delivered first
     attention: list[Attention]
 
 

@@ -64,3 +64,5 @@ def test_usage_counts_deliveries_and_what_was_then_opened(talk, ws, cli, team):
     assert (given.delivered - before, given.opened, given.followed) == (1, 1, 1)
     assert (looked_up.delivered, looked_up.opened, looked_up.followed) == (0, 2, 0)
     assert "team/INDEX" not in usage
+    assert cli("status", "--json").json["usage"]["team/project/logs"]["opened"] == 2
+    assert f"raw-body  delivered {given.delivered}, then opened 1" in cli("status").out

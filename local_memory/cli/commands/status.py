@@ -27,6 +27,14 @@ def _show(status: "Status") -> None:
     output.say(
         "Every conversation starts with about ", (f"{status.context_tokens:,} tokens", "bold"), " of memory."
     )
+    if status.usage:
+        output.say()
+        output.say(
+            ("Used on this machine", "bold"), f": {output.count(len(status.usage), 'memory', 'memories')}"
+        )
+    for id, use in list(status.usage.items())[:_NAMED]:
+        counts = f"delivered {use.delivered:,}, then opened {use.followed:,}; opened {use.opened:,} in all"
+        output.say(f"  {id.rpartition('/')[2]}  ", (counts, "dim"))
     output.say()
     output.say(
         ("Needs attention", "bold yellow") if status.attention else ("Nothing needs attention.", "green")
