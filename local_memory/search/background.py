@@ -37,7 +37,8 @@ def detach(command: list[str]) -> None:
 
     # Not in the repo: `python -m` imports from its working directory, and a repo is not to be trusted.
     home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-    flags = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    # Not DETACHED_PROCESS: a venv's python.exe starts the real one, which would then open a console window.
+    flags = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     null = subprocess.DEVNULL
     process = subprocess.Popen(
         command, cwd=home, stdin=null, stdout=null, stderr=null, start_new_session=True, creationflags=flags

@@ -25,6 +25,7 @@ from whoosh.util.filelock import FileLock, try_for
 
 VERSION = f"1/{__version__}"  # raise the first number when analysis or layout changes
 _MANIFEST, _WORDS = "manifest.json", "words.txt"
+_BLOCK = 1024  # postings that are read at once
 
 
 class Damaged(Exception):
@@ -71,7 +72,7 @@ class Snapshot:
 
     def frequency(self, term: str) -> int:
         with _watched():
-            return sum(leaf.doc_frequency("text", term.encode()) for leaf, _ in self._leaves)
+            return sum(_holders(leaf, term.encode()) for leaf, _ in self._leaves)
 
     def postings(self, term: str) -> Postings:
         found: Postings = {}
@@ -151,7 +152,7 @@ class Index:
             storage.create_index(fields.Schema(key=fields.ID, shape=fields.STORED, text=_Analysed()))
         spellings: set[str] = set()
         with _watched():
-            codec = W3Codec(blocklimit=1024, compression=1)
+            codec = W3Codec(blocklimit=_BLOCK, compression=1)
             codec.length_stats = False  # we keep lengths ourselves; Whoosh would look one up for each posting
             writer = storage.open_index().writer(limitmb=16, codec=codec)
             with writer:
@@ -180,6 +181,14 @@ class Index:
         with open(f"{path}.new", "w", encoding="utf-8") as file:
             file.write(text)
         os.replace(f"{path}.new", path)
+
+
+def _holders(leaf: Any, term: bytes) -> int:
+    """Whoosh goes on counting deleted documents. That matters for a rare word, which is cheap to count again."""
+    count: int = leaf.doc_frequency("text", term)
+    if 0 < count <= _BLOCK and leaf.has_deletions():
+        return sum(1 for _ in leaf.postings("text", term).all_ids())
+    return count
 
 
 def _delete(writer: Any, keys: set[str]) -> int:

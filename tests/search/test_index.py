@@ -127,3 +127,12 @@ def test_purging_leaves_no_word_in_any_cache(five, ws, found, snapshot, home):
     ws.forget("fonts", purge=True)
     found("postgres")
     assert not any(b"helvetica" in data.lower() for data in snapshot(home / "cache").values())
+
+
+def test_old_versions_of_a_memory_do_not_make_its_words_look_common(five, memo, found, folder):
+    for body in ("Helvetica.", "Arial.", "Verdana."):
+        memo("fonts", "Invoices embed Noto Sans", body)
+        found("noto")
+    snapshot = index.Index(str(folder)).open()
+    assert (snapshot.frequency("noto"), snapshot.frequency("helvetica")) == (1, 0)
+    snapshot.close()
