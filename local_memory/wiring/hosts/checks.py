@@ -90,7 +90,7 @@ def _carries(places: Places, host: Host, wire: Wire, private: bool) -> bool:
         command = shlex.split(hermes.command(wire))
     else:
         line = entries.command(places, host, wire, private=private and host is CLAUDE)
-        command = [shutil.which("sh") or "sh", "-c", line]
+        command = [_shell(), "-c", line]
     event = json.dumps({"cwd": places.root, record.TRIAL: True})
     environment = os.environ | dict.fromkeys(("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR"), places.root)
     try:
@@ -105,6 +105,12 @@ def _carries(places: Places, host: Host, wire: Wire, private: bool) -> bool:
     except (OSError, subprocess.TimeoutExpired):
         return False
     return done.returncode == 0 and record.TRIAL.encode() in done.stdout
+
+
+def _shell() -> str:
+    """Git for Windows puts only its `cmd` folder on the PATH. Hosts find the shell in `bin`, beside that."""
+    beside_git = Path(shutil.which("git") or "git").parent.parent / "bin"
+    return shutil.which("sh") or shutil.which("sh", path=beside_git) or "sh"
 
 
 def _why_mute() -> str:

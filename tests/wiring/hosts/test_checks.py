@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -20,6 +21,14 @@ def test_every_wire_of_every_host_carries_in_a_folder_with_an_awkward_name(git, 
     found = examine(repo)
     assert {name: check.status for name, check in found.items()} == dict.fromkeys((*plans.NAMES, "mcp"), "ok")
     assert "All 8" in found["claude"].message
+
+
+def test_the_shell_is_found_where_git_for_windows_keeps_it(tmp_path, monkeypatch):
+    for name, folder in (("git", "Git/cmd"), ("sh", "Git/bin")):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / name).symlink_to(shutil.which(name))
+    monkeypatch.setenv("PATH", str(tmp_path / "Git/cmd"))
+    assert checks._shell() == str(tmp_path / "Git/bin/sh")
 
 
 @pytest.fixture
