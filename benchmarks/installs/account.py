@@ -76,10 +76,11 @@ class Account:
             stderr=subprocess.STDOUT,
         )
         said = done.stdout.decode("utf-8", "replace")
+        warnings = list(filter(_WARNING.search, said.splitlines()))
         faults = {
             f"exited {done.returncode}": done.returncode != status,
             f"did not say {says!r}": says not in said,
-            "printed a warning": bool(_WARNING.search(said)),
+            f"printed a warning {warnings[:3]}": bool(warnings),
         }
         if found := [fault for fault, happened in faults.items() if happened]:
             raise Failure(f"`{' '.join(words)}` {' and '.join(found)}:\n{said[-3000:]}")

@@ -19,7 +19,8 @@ class Release:
     def __init__(self, builder: Account) -> None:
         clone, dist, tools = (builder.home / name for name in ("clone", "dist", "tools"))
         self._tools = tools / "bin"
-        builder.run("git", "clone", "-q", ROOT, clone)
+        # pip asks for a partial clone. Hosts allow that, and git warns where it is not allowed.
+        builder.run("git", "clone", "-q", "--config", "uploadpack.allowFilter=true", ROOT, clone)
         builder.run(sys.executable, "-m", "venv", tools)
         builder.run(self._tools / "pip", "install", "--upgrade", "--no-compile", "pip", "pipx", "uv")
         builder.run(self._tools / "uv", "build", "--python", sys.executable, "--out-dir", dist, clone)
