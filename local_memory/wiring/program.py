@@ -1,7 +1,6 @@
 """How a script finds this program. Desktop clients start git and hooks with a bare PATH."""
 
 import os
-import shutil
 import sys
 from pathlib import Path
 
@@ -27,5 +26,16 @@ def location() -> str | None:
     started = Path(sys.argv[0])
     if started.stem == "local-memory" and started.is_file():
         return Path(os.path.abspath(started)).as_posix()
-    found = shutil.which("local-memory", path=Path(sys.executable).parent) or shutil.which("local-memory")
-    return Path(os.path.abspath(found)).as_posix() if found else None
+    found = which("local-memory", Path(sys.executable).parent) or which("local-memory")
+    return Path(found).as_posix() if found else None
+
+
+def which(name: str, folder: Path | None = None) -> str | None:
+    """A program in `folder`, or on the PATH.
+
+    `shutil.which` looks in the working directory first on Windows, where a cloned repo may have put one.
+    """
+    endings = os.environ.get("PATHEXT", ".EXE").lower().split(";") if os.name == "nt" else [""]
+    folders = filter(os.path.isabs, [str(folder)] if folder else os.get_exec_path())
+    paths = (os.path.join(each, name + ending) for each in folders for ending in endings)
+    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)

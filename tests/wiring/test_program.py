@@ -23,3 +23,11 @@ def test_the_program_is_found_under_a_bare_path(tmp_path, folder):
     bare = {"HOME": str(tmp_path / "my home"), "PATH": os.defpath}
     done = subprocess.run(["sh", "-uc", script], env=bare, cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout.strip() == str(installed)
+
+
+def test_a_program_in_the_working_directory_is_never_taken(tmp_path, monkeypatch):
+    for folder in (tmp_path, tmp_path / "home"):
+        (folder / "pre-commit").touch(mode=0o755)
+    monkeypatch.setenv("PATH", os.pathsep.join([os.curdir, str(tmp_path / "home")]))  # as Windows searches
+    assert program.which("pre-commit") == str(tmp_path / "home/pre-commit")
+    assert program.which("absent") is None

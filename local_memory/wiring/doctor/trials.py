@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +15,7 @@ from local_memory.store.project import Project
 from local_memory.wiring import scripts, shared
 from local_memory.wiring.activation import DRIVER, Clone
 from local_memory.wiring.check import Check
-from local_memory.wiring.program import FIND, location
+from local_memory.wiring.program import FIND, location, which
 
 _TOPIC = "---\nname: trial\ntags: [{}]\n---\n\nA trial.\n"
 
@@ -24,7 +23,7 @@ _TOPIC = "---\nname: trial\ntags: [{}]\n---\n\nA trial.\n"
 def program(project: Project) -> Iterator[Check]:
     """Whether a desktop client's hooks would find the program, and one as new as the scripts need."""
     top = shared.top(project.places)
-    bare = shlex.quote(f"{os.defpath}:{os.path.dirname(shutil.which('git') or '')}")
+    bare = shlex.quote(f"{os.defpath}:{os.path.dirname(which('git') or '')}")
     narrow = "" if os.name == "nt" else f"PATH={bare}\n"
     status, said = hooks.shell(Repo(top), f'{narrow}{FIND}find_local_memory && "$local_memory" --version')
     found = re.search(r"\d+(?:\.\d+)+", said) if status == 0 else None

@@ -1,6 +1,5 @@
 """The order of the checks, and the repair: `init` again, with the choices that were made before."""
 
-import shutil
 import subprocess
 from collections.abc import Callable, Iterable
 
@@ -15,6 +14,7 @@ from local_memory.wiring.doctor import clone, stores, trials
 from local_memory.wiring.hosts import checks as host_checks
 from local_memory.wiring.hosts import plans
 from local_memory.wiring.hosts.table import HOSTS
+from local_memory.wiring.program import which
 
 _Examination = Callable[[Project], Iterable[Check]]
 
@@ -81,7 +81,7 @@ def _is_activated(project: Project) -> bool:
 
 def _install_pre_commit(project: Project) -> None:
     """Our hooks path made the framework refuse this. It keeps our shim and runs it first."""
-    found = shutil.which("pre-commit")
+    found = which("pre-commit")
     if (
         not found
         or subprocess.run([found, "install"], cwd=project.places.top, capture_output=True).returncode

@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import shutil
 import subprocess
 import threading
 import time
@@ -20,6 +19,7 @@ from local_memory.wiring import patterns, shared
 from local_memory.wiring.check import Check
 from local_memory.wiring.hosts import entries, guidance, hermes, plans
 from local_memory.wiring.hosts.table import CLAUDE, HERMES, HOSTS, SCRIPT, SERVER, Host, Wire
+from local_memory.wiring.program import which
 
 _FIX = "Run `local-memory doctor --fix`."
 _PLUGIN = "Start it in the project's top folder, or install the local-memory plugin, which works in any."
@@ -109,12 +109,12 @@ def _carries(places: Places, host: Host, wire: Wire, private: bool) -> bool:
 
 def _shell() -> str:
     """Git for Windows puts only its `cmd` folder on the PATH. Hosts find the shell in `bin`, beside that."""
-    beside_git = Path(shutil.which("git") or "git").parent.parent / "bin"
-    return shutil.which("sh") or shutil.which("sh", path=beside_git) or "sh"
+    beside_git = Path(which("git") or "git").parent.parent / "bin"
+    return which("sh") or which("sh", beside_git) or "sh"
 
 
 def _why_mute() -> str:
-    if not (found := shutil.which(SERVER)):
+    if not (found := which(SERVER)):
         return "They cannot find `local-memory`: put it on the PATH, or run `local-memory activate`."
     try:
         theirs = subprocess.run([found, "--version"], capture_output=True, timeout=_PATIENCE).stdout
@@ -152,7 +152,7 @@ def _setting(path: Path, key: str) -> object:
 
 
 def _server(places: Places) -> Check:
-    if not (found := shutil.which(SERVER)):
+    if not (found := which(SERVER)):
         message = "`local-memory` is not on the PATH, so no host can start its MCP server."
         return Check("mcp", "warning", message, "Install it with `uv tool install` or `pipx install`.")
     hello = {
