@@ -4,15 +4,17 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from local_memory.changes.report import Change
 from local_memory.errors import LocalMemoryError
+from local_memory.git import Repo, hooks
 from local_memory.indexes import hot
 from local_memory.journal import usage
 from local_memory.merging import waiting
 from local_memory.search.wrapping import tokens
 from local_memory.store import layout
-from local_memory.store.places import Places
+from local_memory.store.places import TEAM_FOLDER, Places
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.text import decode
@@ -90,9 +92,28 @@ def _setting(project: Project) -> Iterator[Attention]:
             yield Attention(
                 kind="no-store", message="There is no team store yet.", command="local-memory init"
             )
+    if project.team.refusal:  # such as in the home folder, where `git init` would be bad advice
+        return
     if not places.top:
         message = "This is not a git repo: no sharing, merging, history, `diff` or checks against the code."
         yield Attention(kind="no-git", message=message, command="git init")
+    elif project.team.exists:
+        yield from _wiring(places)
+
+
+def _wiring(places: Places) -> Iterator[Attention]:
+    """The two steps that people forget. Each leaves its mark on how git merges an index."""
+    index = Path(TEAM_FOLDER, layout.INDEX).as_posix()
+    try:
+        merge = hooks.attribute(Repo(places.root), "merge", index)
+    except LocalMemoryError:  # `doctor` explains
+        return
+    if merge == "union":
+        message = "This clone has neither the merge driver nor the git hooks."
+        yield Attention(kind="not-activated", message=message, command="local-memory activate")
+    elif merge != "local-memory":
+        message = "The team store is not wired to git or to an agent yet."
+        yield Attention(kind="not-set-up", message=message, command="local-memory init")
 
 
 def _parent_with_store(places: Places) -> Places | None:

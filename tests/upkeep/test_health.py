@@ -1,3 +1,5 @@
+import pytest
+
 from local_memory import Workspace
 
 
@@ -33,7 +35,7 @@ def test_status_creates_and_changes_nothing(cli, repo, put, personal, snapshot):
     ran = cli("status")
     assert (ran.status, snapshot(repo), personal.exists()) == (0, before, False)
     assert "local-memory sync" in ran.out
-    cli("sync")
+    cli("init")
     assert "Nothing needs attention" in cli("status").out
 
 
@@ -77,8 +79,27 @@ def test_what_is_stale_or_in_conflict_comes_with_its_command(ws, code, note, git
     assert "contradiction" not in attention(ws)
     ws.add("The session timeout is 60 minutes", name="long")
     assert {kind: item.command for kind, item in attention(ws).items()} == {
+        "not-set-up": "local-memory init",
         "broken": "local-memory stale --fix",
         "expired": "local-memory tidy",
         "conflict": "local-memory merge",
         "contradiction": "local-memory merge",
     }
+
+
+@pytest.mark.parametrize("indexes", ["committed", "local"])
+def test_a_repo_without_init_and_a_clone_without_activate(ws, git, commit, repo, tmp_path, indexes):
+    ws.add("We use Postgres")
+    assert attention(ws)["not-set-up"].command == "local-memory init"
+    ws.init(hooks=False, indexes=indexes)
+    assert not attention(ws)
+    commit()
+    git("clone", "-q", repo, tmp_path / "clone")
+    teammate = Workspace(tmp_path / "clone")
+    assert attention(teammate)["not-activated"].command == "local-memory activate"
+    teammate.activate()
+    assert not attention(teammate).keys() - {"indexes"}
+
+
+def test_the_home_folder_is_not_told_to_become_a_repo(home):
+    assert not attention(Workspace(home))
