@@ -11,6 +11,18 @@ from local_memory.cli import output
 from local_memory.errors import LocalMemoryError, from_os_error, invalid
 from local_memory.text import inert, one_line
 
+# What other programs call our commands.
+_OTHER_WORDS = {
+    **dict.fromkeys(("rm", "remove", "delete"), "forget"),
+    **dict.fromkeys(("new", "create", "remember"), "add"),
+    **dict.fromkeys(("find", "grep"), "search"),
+    **dict.fromkeys(("cat", "get", "read"), "show"),
+    "ls": "list",
+    "mv": "rename",
+    "install": "init",
+    "version": "--version",
+}
+
 
 def explain(error: BaseException, session: output.Session, command: str) -> int:
     """Print what went wrong and return the exit status."""
@@ -46,6 +58,10 @@ def _expected(error: BaseException, command: str) -> LocalMemoryError | None:
     hint = f"See `local-memory {command + ' ' if command and known else ''}--help`."
     if message.startswith("No such option") and command:
         hint = f"If it is text, put `--` before it: local-memory {command} -- TEXT. {hint}"
+    elif message.startswith("Got unexpected extra argument"):
+        hint = f"Put text of several words in quotes. {hint}"
+    elif not known and command in _OTHER_WORDS:
+        message, hint = f"No such command {command!r}.", f"Try `local-memory {_OTHER_WORDS[command]}`."
     return invalid(message, hint)
 
 

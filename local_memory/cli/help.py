@@ -7,6 +7,9 @@ from typer.core import TyperCommand, TyperGroup
 
 
 class Grouped(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _named(super().get_params(ctx))
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         shown = [(name, command) for name, command in self.commands.items() if not command.hidden]
         for group, members in groupby(shown, key=lambda pair: getattr(pair[1], "rich_help_panel", "")):
@@ -17,15 +20,18 @@ class Grouped(TyperGroup):
 
 
 class Plain(TyperCommand):
-    """Names an option's value after the option, not after its Python type."""
-
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return [piece.replace("{", "").replace("}", "") for piece in super().collect_usage_pieces(ctx)]
 
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        for parameter in self.params:
-            if parameter.param_type_name == "option" and not getattr(parameter, "is_flag", False):
-                parameter.metavar = parameter.metavar or parameter.opts[0].lstrip("-").upper()
-            elif parameter.param_type_name == "argument":
-                vars(parameter)["display_type_rich"] = lambda ctx: None
-        super().format_help(ctx, formatter)
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _named(super().get_params(ctx))
+
+
+def _named(parameters: list[Any]) -> list[Any]:
+    """Names an option's value after the option, not after its Python type. A flag shows none."""
+    for parameter in parameters:
+        if parameter.param_type_name == "option" and not parameter.is_flag:
+            parameter.metavar = parameter.metavar or parameter.opts[0].lstrip("-").upper()
+        else:
+            vars(parameter)["display_type_rich"] = lambda ctx: None
+    return parameters

@@ -57,13 +57,18 @@ Paths = Annotated[
     list[str] | None, typer.Option("--path", help="A file or glob that it is about. Repeat it.")
 ]
 Guards = Annotated[
-    list[str] | None, typer.Option("--guard", help="A command to stop once, with this as the reason.")
+    list[str] | None,
+    typer.Option("--guard", metavar="COMMAND", help="A command to stop once, with this as the reason."),
 ]
 Supersedes = Annotated[
     list[str] | None,
-    typer.Option("--supersedes", help="A memory that this one replaces.", autocompletion=complete_name),
+    typer.Option(
+        "--supersedes", metavar="NAME", help="A memory that this one replaces.", autocompletion=complete_name
+    ),
 ]
-Body = Annotated[str | None, typer.Option("--body", help="The Markdown under the frontmatter.")]
+Body = Annotated[
+    str | None, typer.Option("--body", metavar="TEXT", help="The Markdown under the frontmatter.")
+]
 BodyFile = Annotated[
     str | None, typer.Option("--body-file", metavar="FILE", help="Read the body from FILE; - is stdin.")
 ]

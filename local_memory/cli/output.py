@@ -55,17 +55,19 @@ def console() -> "Console":
     return Console(highlight=False, markup=False, emoji=False)
 
 
-def say(*pieces: Piece) -> None:
-    """Print one line."""
+def say(*pieces: Piece, indent: int = 0) -> None:
+    """Print one line. On a terminal, one with an `indent` is wrapped between words and keeps it."""
     parts = [
         (inert(piece), "") if isinstance(piece, str) else (inert(piece[0]), piece[1]) for piece in pieces
     ]
     if styled():
         from rich.text import Text
 
-        console().print(Text.assemble(*parts), soft_wrap=True)
+        whole = Text.assemble(*parts)
+        for line in whole.wrap(console(), max(console().width - indent, 20)) if indent else [whole]:
+            console().print(Text(" " * indent) + line, soft_wrap=True)
     else:
-        print("".join(text for text, _ in parts))
+        print(" " * indent + "".join(text for text, _ in parts))
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

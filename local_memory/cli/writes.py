@@ -1,5 +1,6 @@
 """Reporting a write, the same way for every command."""
 
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,8 @@ if TYPE_CHECKING:
     from local_memory.api.base import Outcome
     from local_memory.changes.report import Change
 
-_LISTED = 20
+_LISTED = 30
+_INNER = os.path.join(".git", "local-memory", "")  # our own files in a clone: counted, not listed
 
 
 def changes_data(changes: Sequence["Change"], dry_run: bool) -> dict[str, Any]:
@@ -27,11 +29,15 @@ def show_changes(changes: Sequence["Change"], dry_run: bool, headline: str) -> N
         output.say(("Dry run: nothing was written." if changes else "Dry run: nothing would change.", "dim"))
         return
     output.say((headline, "bold"))
-    for change in changes[:_LISTED]:
+    inner = [change for change in changes if os.sep + _INNER in change.path]
+    listed = [change for change in changes if os.sep + _INNER not in change.path]
+    for change in listed[:_LISTED]:
         source = f"{output.short(change.old_path)} -> " if change.old_path else ""
         output.say((f"  {change.action:<6}  ", "dim"), source + output.short(change.path))
-    if len(changes) > _LISTED:
-        output.say((f"  and {len(changes) - _LISTED:,} more", "dim"))
+    if len(listed) > _LISTED:
+        output.say((f"  and {len(listed) - _LISTED:,} more", "dim"))
+    if inner:
+        output.say((f"  {'and ' * bool(listed)}{output.count(len(inner), 'file')} in {_INNER}", "dim"))
 
 
 def written(outcome: "Outcome", dry_run: bool, headline: str, unchanged: str = "Nothing to change.") -> Reply:

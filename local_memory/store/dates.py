@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 
 from local_memory.errors import LocalMemoryError
-from local_memory.store import cache, edits
+from local_memory.store import cache, edits, layout
 from local_memory.store.entry import Entry
 from local_memory.store.store import Store
 
@@ -44,8 +44,11 @@ class Dates:
             from local_memory.git.files import commit_dates
 
             try:
-                dates = {rel: days for rel, days in commit_dates(Repo(store.root)).items() if rel in undated}
+                known = commit_dates(Repo(store.root))
             except LocalMemoryError:
-                dates = {}
+                known = {}
+            # A move to another folder, such as the archive, keeps its dates before it is committed too.
+            left = {layout.stem(rel): days for rel, days in known.items() if rel not in store.entries}
+            dates = {rel: days for rel in undated if (days := known.get(rel) or left.get(layout.stem(rel)))}
             cache.save(store.cache / "dates", (undated, edits.today(), dates))
         return dict(dates)

@@ -145,7 +145,11 @@ class Project:
                 if fold(layout.stem(rel)) == wanted:
                     return LocalMemoryError("unreadable", f"{store.path(rel)} is not read: {reason}.")
         names = {fold(entry.name) for store in self.own for entry in store.entries.values()}
-        near = get_close_matches(wanted, names, 3) or sorted(n for n in names if wanted and wanted in n)[:3]
+        near = (
+            get_close_matches(wanted, names, 3, cutoff=0.8)
+            or sorted(n for n in names if wanted and wanted in n)[:3]
+            or get_close_matches(wanted, names, 3)
+        )
         guess = f"; did you mean {' or '.join(near)}?" if near else "."
         return LocalMemoryError(
             "not-found", f"No memory is called {name!r}{guess}", "Try `local-memory search`."

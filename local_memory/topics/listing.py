@@ -24,11 +24,11 @@ def matcher(type: str | None, tags: Words) -> Callable[[Entry], bool]:
 
 
 def select(project: Project, scope: str | None, type: str | None, tags: Words, archived: bool) -> list[Entry]:
-    """The active memories or, with `archived`, all the others."""
+    """The active memories or, with `archived`, all the others: by store, then by name."""
     matches = matcher(type, tags)
     return [
         entry
         for store in stores_in(project, scope)
-        for entry in store.entries.values()
+        for entry in sorted(store.entries.values(), key=lambda entry: fold(entry.name))
         if (store.status(entry) != "active") == archived and matches(entry)
     ]

@@ -17,7 +17,16 @@ from local_memory.text import decode
 from local_memory.upkeep.results import Difference
 
 KINDS = ("learned", "changed", "superseded", "retired", "restored", "removed")
-_BOOKKEEPING = ("name", "created", "last-updated", "supersedes", "superseded-by", "rulings", "confirmed-at")
+_BOOKKEEPING = (
+    "name",
+    "created",
+    "last-updated",
+    "supersedes",
+    "superseded-by",
+    "rulings",
+    "confirmed-at",
+    "merge-settled",
+)
 
 
 class _Version(NamedTuple):

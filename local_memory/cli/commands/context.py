@@ -1,5 +1,6 @@
 """`local-memory context`."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -22,4 +23,12 @@ def command(
     """Print what an agent is told when a conversation starts."""
     snapshot = ws.context(host=None if everything else host)
     data = {"memories": snapshot.memories, "text": snapshot.text}
-    return Reply(data, lambda: output.say(snapshot.text) if snapshot.text else None)
+
+    def show() -> None:
+        if snapshot.text:
+            output.say(snapshot.text)
+        elif sys.stdout.isatty():  # a program gets no bytes; a person, the reason
+            beyond = "" if everything else f" beyond what {host} loads by itself; --all shows that too"
+            output.say((f"Nothing{beyond}.", "dim"))
+
+    return Reply(data, show)

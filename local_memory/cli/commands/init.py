@@ -7,6 +7,7 @@ import typer
 from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
 from local_memory.cli.writes import written
+from local_memory.store.places import Places
 from local_memory.workspace import Workspace
 
 GROUP = options.SETUP
@@ -50,11 +51,13 @@ def command(
         reply.show()
         if dry_run or not outcome.changes:
             return
+        places = Places(".")
         if not no_hooks:
             from local_memory.journal.keeping import notice
-            from local_memory.store.places import Places
 
-            output.say(notice(Places(".")))
+            output.say(notice(places))
+        if not places.top:  # nothing can be committed, as a note has said
+            return
         if private:
             output.say("Git sees none of this. To share it with the team, run `local-memory init`.")
         else:

@@ -59,17 +59,18 @@ def _show(result: "SearchResult") -> None:
     marks = [] if result.status == "active" else [result.status]
     marks += [f"from {result.origin}"] if result.origin else []
     marks += [f"replaces {', '.join(result.replaces)}"] if result.replaces else []
-    marks += [f"stale: {result.stale}"] if result.stale else []
     where = f"  {output.short(result.path)}, {result.last_updated}"
     output.say((result.name, "bold cyan"), (where, "dim"), *((f"  [{mark}]", "yellow") for mark in marks))
     if result.snippet != result.description:
-        output.say("  ", result.description)
-    pieces: list[output.Piece] = ["  "]
+        output.say(result.description, indent=2)
+    pieces: list[output.Piece] = []
     at = 0
     for start, end in result.highlights:
         pieces += [result.snippet[at:start], (result.snippet[start:end], "bold green")]
         at = end
-    output.say(*pieces, result.snippet[at:])
+    output.say(*pieces, result.snippet[at:], indent=2)
+    if result.stale:
+        output.say((f"[stale: {result.stale}]", "yellow"), indent=2)
     if result.explanation:
         for share in result.explanation:
             output.say((f"  {share['points']:8.3f}  {share['reason']}", "dim"))

@@ -18,9 +18,11 @@ def command(
     ws: Workspace,
     name: options.Name,
     description: Annotated[
-        str | None, typer.Option("--description", help="A new one-line description.")
+        str | None, typer.Option("--description", metavar="TEXT", help="A new one-line description.")
     ] = None,
-    append: Annotated[str | None, typer.Option("--append", help="Add a paragraph to the body.")] = None,
+    append: Annotated[
+        str | None, typer.Option("--append", metavar="TEXT", help="Add a paragraph to the body.")
+    ] = None,
     body: options.Body = None,
     body_file: options.BodyFile = None,
     new_name: Annotated[str | None, typer.Option("--name", help="A new name.")] = None,
@@ -28,11 +30,15 @@ def command(
     scope: options.Scope = None,
     confidence: options.Confidence = None,
     tags: options.Tags = None,
-    untag: Annotated[list[str] | None, typer.Option("--untag", help="Remove a tag.")] = None,
+    untag: Annotated[list[str] | None, typer.Option("--untag", metavar="TAG", help="Remove a tag.")] = None,
     paths: options.Paths = None,
-    unpath: Annotated[list[str] | None, typer.Option("--unpath", help="Remove a path.")] = None,
+    unpath: Annotated[
+        list[str] | None, typer.Option("--unpath", metavar="PATH", help="Remove a path.")
+    ] = None,
     guards: options.Guards = None,
-    unguard: Annotated[list[str] | None, typer.Option("--unguard", help="Remove a guarded command.")] = None,
+    unguard: Annotated[
+        list[str] | None, typer.Option("--unguard", metavar="COMMAND", help="Remove a guarded command.")
+    ] = None,
     supersedes: options.Supersedes = None,
     pin: Annotated[
         bool | None, typer.Option("--pin/--unpin", help="Keep it in the hot cache, or stop that.")
