@@ -38,10 +38,12 @@ class Base:
         """Each verb takes a fresh look, so a long-lived workspace sees what others write."""
         return Project(Places(self._cwd), self._on_note)
 
-    def _write(self, label: str, plan: "Plan[T]", dry_run: bool, *, undoable: bool = True) -> "Written[T]":
+    def _write(
+        self, label: str, plan: "Plan[T]", dry_run: bool, *, undoable: bool = True, sync: bool = True
+    ) -> "Written[T]":
         from local_memory.writing import write
 
-        return write(self._project(), label, plan, dry_run=dry_run, undoable=undoable)
+        return write(self._project(), label, plan, dry_run=dry_run, undoable=undoable, sync=sync)
 
     def _write_memory(self, label: str, plan: "Plan[Entry]", dry_run: bool) -> Outcome:
         """Land a plan that returns the memory that it is about."""

@@ -27,16 +27,14 @@ class Exchange(Base):
         """Bring in a file, folder or archive, whose format is recognised unless told. It is never changed."""
         from local_memory.exchange import importing
         from local_memory.exchange.results import Imported
-        from local_memory.writing import write
 
         wanted = _words(tags)
-        report, changes, project = write(
-            self._project(),
+        report, changes, project = self._write(
             "import",
             lambda project, changes: importing.plan(
                 project, changes, os.fspath(source), format, scope, wanted
             ),
-            dry_run=dry_run,
+            dry_run,
             sync=False,  # the plan asks for it, except where an archive restores the indexes too
         )
         entries = (project.store(place.scope).entries.get(place.rel) for place in report.added)

@@ -32,7 +32,7 @@ class Housekeeping(Base):
 
     def config(self, key: str | None = None) -> list[Setting]:
         """Every setting, or one, with its value and where that comes from."""
-        from local_memory.topics.settings import known_key
+        from local_memory.changes.settings import known_key
 
         found = self._project().settings
         return [
@@ -46,7 +46,7 @@ class Housekeeping(Base):
     ) -> Outcome:
         """Change a setting, or remove it with None. `where` is `team`, `user` or `project`; by default the
         committed file if the setting can be shared, else the user's."""
-        from local_memory.topics.settings import known_key, plan_setting
+        from local_memory.changes.settings import known_key, plan_setting
         from local_memory.writing import write
 
         project = self._project()

@@ -4,25 +4,19 @@ Format 1: one folder for each forgotten memory, holding the file as `memory.md`,
 and `entry.json`, which says where it came from.
 """
 
-import glob
 import json
-import os
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from local_memory.changes import record
 from local_memory.changes.plan import ChangeSet, Image
 from local_memory.errors import LocalMemoryError
-from local_memory.folders import within
 from local_memory.store import chains, layout, values
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.names import fold
 from local_memory.store.project import Project
-from local_memory.store.store import Store
 from local_memory.text import decode, encode
 from local_memory.topics import moving, superseding
 
@@ -60,48 +54,13 @@ def forget(project: Project, changes: ChangeSet, entry: Entry) -> None:
         if image := changes.image(file):
             changes.put(folder / name, Image(changes.read(file) or b"", image.mode), "trash")
     changes.write(folder / "entry.json", json.dumps(about).encode(), role="trash")
-    _remove(project, changes, entry)
-
-
-def purge(project: Project, changes: ChangeSet, name: str) -> list[tuple[Store, str]]:
-    """Remove a memory from its store, the trash and the undo records. Returns each place where it was."""
-    trashed = _matching(project, name)
-    places = [(project.store(item.scope), item.rel) for item in trashed]
-    if project.candidates(name) or not trashed:
-        entry = project.resolve(name)
-        _remove(project, changes, entry)
-        trashed = [item for item in _matching(project, entry.name) if item.scope == entry.scope]
-        places = [(project.store(entry.scope), entry.rel)]
-    for item in trashed:
-        discard(changes, item)
-    # Any record of a write to that store may hold the text: under an older name, or in an index.
-    every_project = any(store.scope == "global" for store, _ in places)
-    state = project.places.state
-    pattern = os.path.join(glob.escape(os.path.dirname(state)), "*") if every_project else glob.escape(state)
-    for path in glob.glob(os.path.join(pattern, "worktrees", "*", "*.undo")):
-        found = record.load(path)
-        if not found or any(within(step.path, store.root) for step in found.steps for store, _ in places):
-            changes.spends.append(path)
-    return list(dict.fromkeys(places))
-
-
-def after_purge(project: Project, places: list[tuple[Store, str]]) -> None:
-    """Empty the caches, and say where git still has the text."""
-    from local_memory.git import Repo, files
-
-    for store, rel in places:
-        shutil.rmtree(store.cache.parent, ignore_errors=True)
-        if store.scope == "team" and project.places.top and store.exists:
-            with suppress(LocalMemoryError):
-                if files.in_history(Repo(store.root), rel):
-                    project.note(f"Git history still has {rel}. If it held a secret, change that secret.")
-    shutil.rmtree(project.places.cache, ignore_errors=True)
+    take_out(project, changes, entry)
 
 
 def restore(project: Project, changes: ChangeSet, name: str) -> Entry:
     """Bring a memory back from the archive or, if the store has none of that name, from the trash."""
     retired = [e for e in project.candidates(name) if project.store(e.scope).status(e) != "active"]
-    trashed = _matching(project, name)
+    trashed = matching(project, name)
     if retired or not trashed:
         entry = retired[0] if len(retired) == 1 else project.resolve(name)
         if not retired:
@@ -128,7 +87,8 @@ def restore(project: Project, changes: ChangeSet, name: str) -> Entry:
     return make_entry(store.scope, item.rel, image.data)
 
 
-def _remove(project: Project, changes: ChangeSet, entry: Entry) -> None:
+def take_out(project: Project, changes: ChangeSet, entry: Entry) -> None:
+    """Remove a memory from its store, keeping no copy, and say what still refers to it."""
     store = project.store(entry.scope)
     changes.remove(store.path(entry.rel))
     changes.remove(store.path(layout.script_of(entry.rel)))
@@ -147,7 +107,7 @@ def _remove(project: Project, changes: ChangeSet, entry: Entry) -> None:
         )
 
 
-def _matching(project: Project, name: str) -> list[Trashed]:
+def matching(project: Project, name: str) -> list[Trashed]:
     wanted = "/" + fold(values.to_name(name))
     return [item for item in contents(project) if fold(f"/{item.scope}/{item.rel[:-3]}").endswith(wanted)]
 
