@@ -21,7 +21,6 @@ from local_memory.store.places import TEAM_FOLDER, Places
 from local_memory.store.store import Store
 from local_memory.text import decode
 
-_INDEXES = (layout.INDEX, *layout.TEAM_HOT_CACHES)
 _NOT_ON_DISK = LocalMemoryError("refused", "This store is read from git.")
 _STORE = ".claude/memory/"
 _FEW = 50
@@ -76,7 +75,7 @@ class _Commit:
 
     def _findings(self, commit: str, rels: set[str]) -> list[Finding]:
         present = self._inside(staging.paths(self.repo, commit, self.root))
-        content = self._read(commit, (rels | set(_INDEXES)) & present)
+        content = self._read(commit, (rels | set(layout.TEAM_INDEXES)) & present)
         if layout.INDEX in content:
             content[layout.INDEX] = self._thinned(content[layout.INDEX], first=commit == staging.INDEX)
         found = [
@@ -106,7 +105,12 @@ class _Commit:
             chained = self._inside(staging.mentioning(self.repo, commit, self.root, "supersede"))
             content |= self._read(commit, chained - content.keys())
             store = _as_store(content)
-        targets = {line.target for name in _INDEXES for line in store.lines(name) if line.kind == "pointer"}
+        targets = {
+            line.target
+            for name in layout.TEAM_INDEXES
+            for line in store.lines(name)
+            if line.kind == "pointer"
+        }
         named = (targets & present) | _called(present, _chain_names(store) | (targets - present))
         return _as_store(dict.fromkeys(named, b"") | content)
 
@@ -115,7 +119,9 @@ class _Commit:
         lines = index.split(b"\n")
         if first and len(self.rels) <= _FEW and len(lines) > 10 * _FEW:
             before = self._read("HEAD", {layout.INDEX}).get(layout.INDEX, b"")
-            stems = [re.escape(os.fsencode(layout.stem(rel))) for rel in self.rels.difference(_INDEXES)]
+            stems = [
+                re.escape(os.fsencode(layout.stem(rel))) for rel in self.rels.difference(layout.TEAM_INDEXES)
+            ]
             touched = re.compile(b"|".join(stems) or b"^$")
             same = set(lines).intersection(before.split(b"\n"))
             self.settled = {line for line in same if line.startswith(b"- [") and not touched.search(line)}

@@ -12,8 +12,7 @@ from local_memory.conversation.sightings import QUICK
 from local_memory.conversation.tending import shown
 from local_memory.errors import LocalMemoryError
 from local_memory.search.wrapping import as_data
-from local_memory.shipped import shipped
-from local_memory.store import layout, links, pointers
+from local_memory.store import layout, links, pointers, skeleton
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
@@ -79,7 +78,7 @@ def _rows(project: Project, store: Store, known: dict[str, set[str]]) -> list[tu
     """The hot caches' pointers and prose; then topics that no index knows yet."""
     rows: list[tuple[str, Entry | None]] = []
     listed: set[str] = set()
-    stock = {line for name in layout.INDEX_FILES[1:] for line in _stock_lines(name)}
+    stock = {line for name in layout.INDEX_FILES[1:] for line in skeleton.lines(store.scope, name)}
     hot_caches = dict.fromkeys((*layout.hot_caches(store.scope), layout.PERSONAL_HOT_CACHE))
     for name in hot_caches:
         had = known.get(os.path.realpath(store.path(name)), set())
@@ -102,10 +101,6 @@ def _rows(project: Project, store: Store, known: dict[str, set[str]]) -> list[tu
     active = sorted(rel for rel in unlisted if layout.is_topic(rel) and not layout.is_archived(rel))
     entries = (_entry(store, rel) for rel in active[: project.settings.hot_lines])
     return rows + [(_pointer(entry, ""), entry) for entry in entries if entry]
-
-
-def _stock_lines(name: str) -> list[str]:
-    return shipped(f"templates/store/{name}").read_text(encoding="utf-8").split("\n")
 
 
 def _is_note(line: str) -> bool:

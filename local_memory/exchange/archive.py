@@ -13,8 +13,7 @@ from local_memory.exchange.reading import parse_json
 from local_memory.exchange.results import Passage
 from local_memory.exchange.source import Source
 from local_memory.exchange.stores import is_ours, public_bytes
-from local_memory.indexes.sync import skeleton
-from local_memory.store import layout, pointers, topic
+from local_memory.store import layout, pointers, skeleton, topic
 from local_memory.store.names import fold
 from local_memory.store.project import Project
 from local_memory.store.store import Store
@@ -165,7 +164,7 @@ class _Restorer:
 
 def _own_lines(scope: str, name: str, data: bytes) -> list[tuple[int, pointers.Line]]:
     """The lines of an index that a new one would not have."""
-    frame = skeleton(scope, name).decode().split("\n")
+    frame = skeleton.lines(scope, name)
     lines = enumerate(pointers.scan(decode(data)[0]), 1)
     return [
         (n, line) for n, line in lines if line.text not in frame and line.kind not in ("blank", "overflow")

@@ -5,7 +5,7 @@ import re
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.indexes import page
-from local_memory.indexes.wording import Wording, own_words, says
+from local_memory.indexes.wording import Wording, combined, own_words, says
 from local_memory.store import layout, pointers
 from local_memory.store.entry import Entry
 from local_memory.store.pointers import Line
@@ -73,20 +73,8 @@ class Mender:
 
     def _joined(self, entry: Entry, one: Line, other: Line) -> Line:
         """One pointer for two, as a union merge leaves them, with every summary that a person wrote."""
-        summaries = [
-            summary
-            for summary in dict.fromkeys((one.summary, other.summary))
-            if summary
-            and not says(summary, own_words(entry))
-            and not (entry.described and self._wording.was_description(entry, summary, ever=True))
-        ]
+        summaries = self._wording.written_by_hand(entry, (one.summary, other.summary))
         return pointers.with_summary(one, combined(*summaries) or pointers.summarise(own_words(entry)))
-
-
-def combined(*summaries: str) -> str:
-    """All that `summaries` say, once each."""
-    kept = [s for s in dict.fromkeys(summaries) if not any(s != o and s.rstrip("…") in o for o in summaries)]
-    return "; ".join(filter(None, kept)) or next(iter(summaries), "")
 
 
 def is_conflicted(lines: list[Line]) -> bool:

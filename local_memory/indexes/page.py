@@ -8,7 +8,7 @@ from local_memory.store.names import fold
 from local_memory.store.pointers import Line
 
 BLANK = Line("", "blank")
-_ARCHIVED = "Archived"
+ARCHIVED = "Archived"
 
 
 def order(line: Line) -> tuple[str, str]:
@@ -70,7 +70,7 @@ def with_sections(lines: list[Line], new: list[Line], retired: Callable[[str], b
     """INDEX.md with `new` sorted in among the pointers to the same folder, or under a heading for it."""
 
     def section(rel: str) -> str:
-        return _ARCHIVED if retired(rel) else rel[: rel.rfind("/") + 1]
+        return ARCHIVED if retired(rel) else rel[: rel.rfind("/") + 1]
 
     groups: dict[str, list[Line]] = {}
     for line in new:
@@ -83,7 +83,7 @@ def with_sections(lines: list[Line], new: list[Line], retired: Callable[[str], b
     titled = {title: n for n, title in reversed(headings)}
     end = pointers.open_end(lines)
     places: dict[int, list[Line]] = {}
-    for name in sorted(groups, key=lambda name: (name == _ARCHIVED, name)):
+    for name in sorted(groups, key=lambda name: (name == ARCHIVED, name)):
         group, title = sorted(groups[name], key=order), pointers.summarise(name or "./")
         if name in peers:
             added = _among(lines, peers[name], group)
@@ -91,7 +91,7 @@ def with_sections(lines: list[Line], new: list[Line], retired: Callable[[str], b
             added = _as_block(lines, next((n for n, _ in headings if n > titled[title]), end), group)
         else:
             added = _as_block(
-                lines, titled.get(_ARCHIVED, end), [Line(f"## {title}", "heading"), BLANK, *group]
+                lines, titled.get(ARCHIVED, end), [Line(f"## {title}", "heading"), BLANK, *group]
             )
         for number, block in added.items():
             earlier = places.setdefault(number, [])

@@ -1,27 +1,24 @@
-"""Planning the changes that bring a store's index files in line with its topic files."""
+"""Planning the changes that bring a store's index files in line with its topic files.
 
-import os
+The pointers that are there get mended first. Then each pass fills the hot caches, and lists every memory in
+INDEX.md, where a summary that a person wrote is carried when its pointer leaves a hot cache.
+"""
+
+from collections.abc import Iterable, Iterator
 
 from local_memory.changes.plan import ChangeSet, relative
 from local_memory.folders import within
 from local_memory.indexes import hot, page
-from local_memory.indexes.mending import Mender, combined, is_conflicted
-from local_memory.indexes.wording import Wording, own_words, says
-from local_memory.shipped import shipped
-from local_memory.store import layout, pointers
+from local_memory.indexes.file import IndexFile, opened
+from local_memory.indexes.mending import Mender
+from local_memory.indexes.wording import Wording, adds_to, combined
+from local_memory.store import layout, pointers, skeleton
 from local_memory.store.entry import Entry
 from local_memory.store.pointers import Line
 from local_memory.store.project import Project
 from local_memory.store.store import Store
-from local_memory.text import Style, decode, encode
 
 _PASSES = 4
-
-
-def skeleton(scope: str, name: str) -> bytes:
-    """An index file with no pointers."""
-    prefix = "" if name != layout.INDEX else "team-" if scope == "team" else "personal-"
-    return shipped(f"templates/store/{prefix}{name}").read_bytes()
 
 
 def plan_sync(project: Project, store: Store, changes: ChangeSet) -> Store:
@@ -29,107 +26,118 @@ def plan_sync(project: Project, store: Store, changes: ChangeSet) -> Store:
     sync = _Sync(project, store, changes)
     # Carrying a summary to INDEX.md can change what fits, so go on until there is nothing left to do.
     for _ in range(_PASSES):
-        if not sync.run():
+        carried = sync.fill_hot_caches()
+        if not sync.list_all(carried) and not carried:
             break
-    return sync.finish()
+    sync.finish()
+    return store.after(changes.under(store.root))
 
 
 class _Sync:
-    def __init__(self, project: Project, store: Store, changes: ChangeSet) -> None:
-        self.base = store
-        self.changes = changes
-        self.budget = hot.budget(project.settings, store.scope)
-        planned = changes.under(store.root)
-        self.store = store.after(planned)
-        moves = {new: old for old, new in changes.moves.items() if within(old, store.root)}
-        came_from = {self._rel(new): self._rel(old) for new, old in moves.items() if within(new, store.root)}
-        self.moved = set(came_from)
-        self.wording = Wording(project, store, changes, came_from)
-        self.mender = Mender(
-            self.store, changes, self.wording, {rel for rel in planned if planned[rel] is None}
-        )
-        self.pages: dict[str, list[Line]] = {}
-        self.styles: dict[str, Style] = {}
-        self.read: dict[str, list[str]] = {}
-        self.caches = layout.hot_caches(store.scope)
-        for name in (layout.INDEX, *self.caches):
-            self._open(name)
+    """`base` is the store before the change set, and `store` after it. Memories go by their paths."""
+
+    def __init__(self, project: Project, base: Store, changes: ChangeSet) -> None:
+        def here(paths: Iterable[str]) -> dict[str, str]:
+            return {path: relative(path, base.root) for path in paths if within(path, base.root)}
+
+        planned = changes.under(base.root)
+        self.base, self.store, self.changes = base, base.after(planned), changes
+        self.budget = hot.budget(project.settings, base.scope)
         self.entries = self.store.entries
         self.active = {rel: entry for rel, entry in self.entries.items() if not self.store.retired(entry)}
-        self.was_hot = {
-            line.target for name in self.caches for line in self.pages.get(name, ()) if line.plain
-        }
-        self.hints = {
-            self._rel(path): text for path, text in changes.summaries.items() if within(path, store.root)
-        }
-        self.fresh = {rel for rel in planned if rel not in store.entries and rel not in came_from}
-        self.fresh |= {self._rel(path) for path in changes.fresh if within(path, store.root)}
-        if layout.INDEX in self.read:  # then a file that it does not list was added by hand
-            listed = {line.target for line in self.pages[layout.INDEX]}
-            self.fresh |= self.active.keys() - listed - self.was_hot
+        self.hints = {rel: changes.summaries[path] for path, rel in here(changes.summaries).items()}
 
-    def _rel(self, path: str) -> str:
-        return relative(path, self.base.root)
+        arrivals = here(changes.moves.values())
+        moves = ((changes.moves[path], rel) for path, rel in here(changes.moves).items())
+        came_from = {arrivals[new]: old for new, old in moves if new in arrivals}
+        self.moved = set(came_from)
+        self.wording = Wording(project, base, changes, came_from)
+        self.mender = Mender(self.store, changes, self.wording, {r for r in planned if planned[r] is None})
 
-    def _open(self, name: str) -> None:
-        path = self.base.path(name)
-        if not within(os.path.realpath(path), self.base.root):
-            self.changes.note(f"{path} is a link that leads out of the store, so it is left alone.")
-            return
-        data = self.changes.read(path)
-        text, self.styles[name] = decode(skeleton(self.base.scope, name) if data is None else data)
-        lines = pointers.scan(text)
-        if is_conflicted(lines):
-            self.changes.note(
-                f"{name} holds conflict markers, so it is left alone: run `local-memory merge`."
-            )
-            return
-        if data is not None:
-            self.read[name] = [line.text for line in lines]
-        lines = self.mender.mend(name, lines)
-        self.pages[name] = page.resorted(lines, self.moved) if self.moved else lines
+        # A file that must not be edited is None, or is left out.
+        self.index = self._mended(layout.INDEX)
+        self.caches = {name: file for name in layout.hot_caches(base.scope) if (file := self._mended(name))}
+        self.was_hot = {line.target for line in self._hot_pointers() if line.plain}
 
-    def run(self) -> bool:
-        """One pass. Returns whether a summary or a pointer moved, which calls for another."""
-        index = self.pages.get(layout.INDEX, [])
+        # The memories that enter a hot cache ahead of those that are there.
+        self.fresh = {rel for rel in planned if rel not in base.entries and rel not in came_from}
+        self.fresh.update(here(changes.fresh).values())
+        if self.index and self.index.existed:  # then a file that it does not list was added by hand
+            self.fresh |= self.active.keys() - {line.target for line in self.index.lines} - self.was_hot
+
+    def fill_hot_caches(self) -> dict[str, str]:
+        """Returns the summaries that a person wrote, of the pointers that have to leave."""
         written = {
             line.target: line.summary
-            for line in reversed(index)
+            for line in reversed(self.index.lines if self.index else [])
             if line.kind == "pointer" and line.summary != self.entries[line.target].description
         }
-        offers = hot.Offers(written | self.hints)
-        homes = self._homes()
+        offers, homes = hot.Offers(written | self.hints), self._homes()
         carried: dict[str, str] = {}
-        for name in (name for name in self.caches if name in self.pages):
-            style = self.styles[name]
-            cache = hot.HotCache(
-                self.pages[name], self.budget, style.newline, len(" ".encode(style.encoding))
-            )
+        for name, file in self.caches.items():
+            width = len(" ".encode(file.style.encoding))
+            cache = hot.HotCache(file.lines, self.budget, file.style.newline, width)
             members = hot.ranked(self.store, homes[name])
             chosen = cache.choose(members, self.fresh, offers)
-            for line in self.pages[name]:
-                if line.plain and chosen.get(line.target) != line and self._unique(line):
+            for line in file.lines:
+                if line.plain and chosen.get(line.target) != line and self._own_summary(line):
                     carried[line.target] = combined(carried.get(line.target, ""), line.summary)
             left_out = any(entry.rel not in chosen and entry.rel not in cache.fixed for entry in members)
-            if layout.INDEX in self.pages or not carried:  # else they would have nowhere to go
-                self.pages[name] = cache.holding(chosen, overflow=left_out)
-        unsettled = bool(carried)
-        if layout.INDEX in self.pages:
-            index, regrouped = self._listing(index, carried)
-            unsettled |= regrouped
-            self.pages[layout.INDEX] = self.mender.mend(layout.INDEX, index) if regrouped else index
-        self.fresh &= self._hot_now()
-        return unsettled
+            if self.index or not carried:  # else they would have nowhere to go
+                file.lines = cache.holding(chosen, overflow=left_out)
+        self.fresh &= {line.target for line in self._hot_pointers()}
+        return carried
+
+    def list_all(self, carried: dict[str, str]) -> bool:
+        """Give INDEX.md a pointer to every memory, and the `carried` summaries. True if one changed section."""
+        if not self.index:
+            return False
+        lines, carried = list(self.index.lines), dict(carried)
+        listed: set[str] = set()
+        in_use = {heading for _, line, heading in page.headed(lines) if line.target in self.active}
+        misplaced: dict[int, Line] = {}
+        for number, line, heading in page.headed(lines):
+            listed.add(line.target)
+            if line.target in carried:
+                summary = combined(self._own_summary(line), carried.pop(line.target))
+                lines[number] = line = pointers.with_summary(line, summary)
+            if line.plain and self._is_misplaced(line.target, heading, in_use):
+                misplaced[number] = line
+        known = self.hints | carried
+        new = [
+            pointers.make(rel, known.get(rel) or pointers.summarise(self.entries[rel].description))
+            for rel in self.entries.keys() - listed
+        ]
+        lines = page.without(lines, set(misplaced)) if misplaced else lines
+        lines = page.with_sections(lines, [*new, *misplaced.values()], lambda rel: rel not in self.active)
+        self.index.lines = self.mender.mend(layout.INDEX, lines) if misplaced else lines
+        return bool(misplaced)
+
+    def finish(self) -> None:
+        for file in filter(None, (self.index, *self.caches.values())):
+            file.save(self.changes)
+        ignore = self.base.path(".gitignore")
+        if (
+            self.base.scope == "team"
+            and self.changes.under(self.base.root)
+            and not self.changes.exists(ignore)
+        ):
+            self.changes.write(ignore, skeleton.gitignore(), role="index")
+        self.wording.remember(self.entries)
+        self._report()
+
+    def _mended(self, name: str) -> IndexFile | None:
+        if file := opened(self.base, self.changes, name):
+            lines = self.mender.mend(name, file.lines)
+            file.lines = page.resorted(lines, self.moved) if self.moved else lines
+        return file
 
     def _homes(self) -> dict[str, list[Entry]]:
         """Each hot cache's memories. A pointer stays where a person put it, unless the type field disagrees."""
-        placed = {line.target: name for name in self.caches for line in self.pages.get(name, ())}
-        homes: dict[str, list[Entry]] = {name: [] for name in self.caches}
-        by_type: dict[str, str] = {}
+        placed = {line.target: name for name, file in self.caches.items() for line in file.lines}
+        homes: dict[str, list[Entry]] = {name: [] for name in layout.hot_caches(self.base.scope)}
         for rel, entry in self.active.items():
-            if entry.type not in by_type:
-                by_type[entry.type] = layout.hot_cache_for(entry.scope, entry.type)
-            name = by_type[entry.type]
+            name = layout.hot_cache_for(entry.scope, entry.type)
             if rel in placed and placed[rel] != name:
                 if entry.typed and entry.type in layout.TEAM_TYPES:
                     self.fresh.add(rel)
@@ -138,70 +146,28 @@ class _Sync:
             homes[name].append(entry)
         return homes
 
-    def _unique(self, line: Line) -> bool:
-        return bool(line.summary) and not says(line.summary, own_words(self.entries[line.target]))
+    def _is_misplaced(self, rel: str, heading: str, in_use: set[str]) -> bool:
+        """Our headings name a folder, or the archive. `in_use` are those with an active memory under them."""
+        if rel not in self.active:
+            return not page.is_archive(heading) and (heading in in_use or heading.endswith("/"))
+        elsewhere = rel in self.moved and heading.endswith("/") and not rel.startswith(heading)
+        return elsewhere or heading == page.ARCHIVED
 
-    def _hot_now(self) -> set[str]:
-        return {
-            line.target for name in self.caches for line in self.pages.get(name, ()) if line.kind == "pointer"
-        }
+    def _own_summary(self, line: Line) -> str:
+        return line.summary if adds_to(self.entries[line.target], line.summary) else ""
 
-    def _listing(self, index: list[Line], carried: dict[str, str]) -> tuple[list[Line], bool]:
-        """INDEX.md with a pointer to every memory, the retired ones apart, and the `carried` summaries;
-        and whether a pointer changed section."""
-        index, carried = list(index), dict(carried)
-        listed: set[str] = set()
-        mixed = {heading for _, line, heading in page.headed(index) if line.target in self.active}
-        misplaced: dict[int, Line] = {}
-        for number, line, heading in page.headed(index):
-            rel = line.target
-            listed.add(rel)
-            if rel in carried:
-                summary = combined(line.summary if self._unique(line) else "", carried.pop(rel))
-                index[number] = line = pointers.with_summary(line, summary)
-            if rel in self.active:
-                elsewhere = rel in self.moved and heading.endswith("/") and not rel.startswith(heading)
-                stray = elsewhere or heading == "Archived"
-            else:
-                stray = not page.is_archive(heading) and (heading in mixed or heading.endswith("/"))
-            if stray and line.plain:
-                misplaced[number] = line
-        known = self.hints | carried
-        new = [
-            pointers.make(rel, known.get(rel) or pointers.summarise(self.entries[rel].description))
-            for rel in self.entries.keys() - listed
-        ]
-        index = page.without(index, set(misplaced)) if misplaced else index
-        index = page.with_sections(index, [*new, *misplaced.values()], lambda rel: rel not in self.active)
-        return index, bool(misplaced)
-
-    def finish(self) -> Store:
-        for name, lines in self.pages.items():
-            texts = [line.text for line in lines]
-            if texts != self.read.get(name):
-                data = encode("\n".join(texts) + "\n" if texts else "", self.styles[name])
-                self.changes.write(self.base.path(name), data, role="index")
-        ignore = self.base.path(".gitignore")
-        if (
-            self.base.scope == "team"
-            and self.changes.under(self.base.root)
-            and not self.changes.exists(ignore)
-        ):
-            self.changes.write(ignore, shipped("templates/store/gitignore").read_bytes(), role="index")
-        self.wording.remember(self.entries)
-        self._report()
-        return self.base.after(self.changes.under(self.base.root))
+    def _hot_pointers(self) -> Iterator[Line]:
+        return (line for file in self.caches.values() for line in file.lines if line.kind == "pointer")
 
     def _report(self) -> None:
-        now = self._hot_now()
+        now = {line.target for line in self._hot_pointers()}
         left = sorted(layout.stem(rel) for rel in self.was_hot - now if rel in self.active)
         if left:
             who = left[0] if len(left) == 1 else f"{len(left)} pointers"
             self.changes.note(f"{who} left the full hot cache; INDEX.md and search still lead there.")
         surplus = sum(entry.pinned and rel not in now for rel, entry in self.active.items())
-        if surplus and all(name in self.pages for name in self.caches):
+        if surplus and len(self.caches) == len(layout.hot_caches(self.base.scope)):
             self.changes.note(f"The hot cache has no room for {surplus} of the pinned memories: unpin some.")
-        for name in self.caches:
-            lines = self.pages.get(name, [])
-            if not hot.LIMIT.holds(hot.HotCache(lines, self.budget).size(lines)):
+        for name, file in self.caches.items():
+            if not hot.LIMIT.holds(hot.HotCache(file.lines, self.budget).size(file.lines)):
                 self.changes.note(f"The prose in {name} alone passes the limit: see `local-memory tidy`.")

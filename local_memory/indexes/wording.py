@@ -3,13 +3,14 @@
 import json
 import os
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
 from local_memory import folders
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
-from local_memory.store import pointers
+from local_memory.store import layout, pointers
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
@@ -25,6 +26,23 @@ def own_words(entry: Entry) -> str:
 
 def says(summary: str, description: str) -> bool:
     return summary == description or summary == pointers.summarise(description)
+
+
+def adds_to(entry: Entry, summary: str) -> bool:
+    """Whether a pointer's summary says something that the file does not."""
+    return bool(summary) and not says(summary, own_words(entry))
+
+
+def combined(*summaries: str) -> str:
+    """All that `summaries` say, once each."""
+    kept = [s for s in dict.fromkeys(summaries) if not any(s != o and s.rstrip("…") in o for o in summaries)]
+    return "; ".join(filter(None, kept)) or next(iter(summaries), "")
+
+
+def summary_of(store: Store, entry: Entry) -> str:
+    """What the indexes say of `entry` that its file does not."""
+    lines = (store.pointed(name).get(entry.rel) for name in (*layout.hot_caches(store.scope), layout.INDEX))
+    return combined(*(line.summary for line in lines if line and adds_to(entry, line.summary)))
 
 
 class Wording:
@@ -48,6 +66,15 @@ class Wording:
             return True
         earlier = self._versions(rel) if ever else self._committed.get(rel, [])
         return any(says(summary, description) for description in earlier)
+
+    def written_by_hand(self, entry: Entry, summaries: Iterable[str]) -> list[str]:
+        """Those of `summaries` that are no copy of a description, present or past; each once."""
+        return [
+            summary
+            for summary in dict.fromkeys(summaries)
+            if adds_to(entry, summary)
+            and not (entry.described and self.was_description(entry, summary, ever=True))
+        ]
 
     def remember(self, entries: dict[str, Entry]) -> None:
         """Record the descriptions as synced."""

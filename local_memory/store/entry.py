@@ -4,7 +4,6 @@ import zlib
 from typing import NamedTuple
 
 from local_memory.store import layout, links, topic
-from local_memory.store.names import fold
 from local_memory.text import decode
 
 
@@ -56,9 +55,7 @@ def make_entry(scope: str, rel: str, data: bytes) -> Entry:
     name = layout.stem(rel)
     title = "" if get("description") else get("title") or topic.title(parsed.body) or get("name") or name
     targets = (
-        "[[" + fold(link.target).removesuffix(".md") if link.wiki else links.resolve(rel, link.target)
-        for link in links.find(text)
-        if link.wiki or link.target.lower().endswith(".md")
+        links.key(rel, link) for link in links.find(text) if link.wiki or link.target.lower().endswith(".md")
     )
     return Entry(
         scope=scope,

@@ -5,7 +5,8 @@ import posixpath
 INDEX = "INDEX.md"
 TEAM_HOT_CACHES = ("project.md", "reference.md")
 PERSONAL_HOT_CACHE = "MEMORY.md"
-INDEX_FILES = (INDEX, *TEAM_HOT_CACHES, PERSONAL_HOT_CACHE)
+TEAM_INDEXES = (INDEX, *TEAM_HOT_CACHES)
+INDEX_FILES = (*TEAM_INDEXES, PERSONAL_HOT_CACHE)
 ARCHIVE = "archive"
 
 SCOPES = ("team", "personal", "global")

@@ -7,6 +7,8 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote, unquote
 
+from local_memory.store.names import fold
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -48,7 +50,7 @@ def find(text: str) -> list[Link]:
 def without_code(text: str) -> str:
     """`text` with its fenced and indented code blanked, so that offsets and lines still hold."""
     lines = text.split("\n")
-    for token in _blocks().parse(text.replace("\r", " ")):
+    for token in block_parser().parse(text.replace("\r", " ")):
         if token.type in ("fence", "code_block") and token.map:
             first, last = token.map
             lines[first:last] = [" " * len(line) for line in lines[first:last]]
@@ -62,6 +64,15 @@ def is_relative(target: str) -> bool:
 def resolve(source: str, target: str) -> str:
     """The path from the store's root that a link in the file `source` leads to."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(source), target.replace("\\", "/")))
+
+
+def key(source: str, link: Link) -> str:
+    """What `Entry.links` holds for a link in the file `source`, and what `Store.linked` takes."""
+    return wiki_key(link.target) if link.wiki else resolve(source, link.target)
+
+
+def wiki_key(name: str) -> str:
+    return "[[" + fold(name).removesuffix(".md")
 
 
 def spell(path: str) -> str:
@@ -86,8 +97,14 @@ def retarget(text: str, change: Callable[[Link], str | None]) -> str:
     return "".join([*parts, text[at:]])
 
 
+def rebased(text: str, old: str, new: str) -> str:
+    """`text`, which stood in the file `old`, with its links leading to the same places from `new`."""
+    return retarget(text, lambda link: None if link.wiki else between(new, resolve(old, link.target)))
+
+
 @cache
-def _blocks() -> "MarkdownIt":
+def block_parser() -> "MarkdownIt":
+    """A Markdown parser that finds blocks, and does not look inside them."""
     from markdown_it import MarkdownIt
 
     return MarkdownIt("commonmark").disable("inline")

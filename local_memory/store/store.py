@@ -7,7 +7,7 @@ from pathlib import Path
 
 from local_memory.errors import LocalMemoryError
 from local_memory.folders import within
-from local_memory.store import catalog, edits, layout, pointers, topic
+from local_memory.store import catalog, edits, layout, links, pointers, topic
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.names import fold
 from local_memory.store.places import cache_folder
@@ -129,7 +129,7 @@ class Store:
         """The memory that a pointer leads to."""
         if line.target in self._parsed and not line.wiki:
             return line.target
-        return self.linked("[[" + fold(line.target).removesuffix(".md") if line.wiki else line.target)
+        return self.linked(links.wiki_key(line.target) if line.wiki else line.target)
 
     def pointed(self, index: str) -> dict[str, Line]:
         """The first pointer in one index file to each memory."""

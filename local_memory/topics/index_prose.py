@@ -15,9 +15,7 @@ def rehome(store: Store, changes: ChangeSet, index: str, prose: str, title: str 
     name = names.derive(title or f"from {layout.stem(index)}", taken)
     description = title or f"Notes that were kept in {index}"
     rel = f"{kind}/{name}.md"
-    body = links.retarget(
-        prose, lambda link: None if link.wiki else links.between(rel, links.resolve(index, link.target))
-    )
+    body = links.rebased(prose, index, rel)
     fields = {"name": name, "description": description, "type": kind}
     dates = {"created": edits.today(), "last-updated": edits.today()}
     # The comment keeps text that opens with `---` from being read as frontmatter.

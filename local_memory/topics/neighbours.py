@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from local_memory.store import chains, links
 from local_memory.store.memory import Memory
-from local_memory.store.names import fold
 from local_memory.store.project import Project
 
 
@@ -22,8 +21,7 @@ def neighbours(project: Project, name: str) -> Neighbours:
     store = project.store(entry.scope)
     linked = {}
     for link in links.find(store.text(entry.rel)):
-        wiki = "[[" + fold(link.target).removesuffix(".md")
-        if rel := store.linked(wiki if link.wiki else links.resolve(entry.rel, link.target)):
+        if rel := store.linked(links.key(entry.rel, link)):
             linked[link.target] = project.describe(store.entries[rel])
     family = chains.family(project, entry)
     return Neighbours(

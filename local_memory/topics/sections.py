@@ -3,15 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from local_memory.store import layout, private, secrets, topic
+from local_memory.store import layout, links, private, secrets, topic
 from local_memory.text import one_line
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 LONG = 3000  # characters past which a section is cut at its own headings
 _CONTINUES = re.compile(r"(?i)(?:why|how to apply|rationale|examples?|usage|see also|(?:good|bad)\b.*)\W*")
@@ -86,7 +82,7 @@ def _statements(text: str) -> Iterable[str]:
     """The first sentence of each paragraph and list item; failing those, the first cells or lines of code."""
     found = False
     code = []
-    tokens = _parser().parse(text)
+    tokens = links.block_parser().parse(text)
     for number, token in enumerate(tokens):
         if token.type in ("fence", "code_block"):
             code += [line for line in token.content.split("\n") if re.search(r"\w", line)]
@@ -157,7 +153,7 @@ def _private_lines(lines: list[str]) -> set[int]:
 def _blocks(body: str) -> list[_Block]:
     """The top-level blocks that say something, with each item of a bullet list as one."""
     found = []
-    tokens = _parser().parse(re.sub("[\r\xa0]", " ", body))
+    tokens = links.block_parser().parse(re.sub("[\r\xa0]", " ", body))
     for number, token in enumerate(tokens):
         item = token.type == "list_item_open" and token.level == 1 and token.markup in "-*+"
         if not token.map or not (item or token.level == 0) or token.type in ("hr", "bullet_list_open"):
@@ -167,10 +163,3 @@ def _blocks(body: str) -> list[_Block]:
         else:
             found.append(_Block(token.map[0], 0, "", item))
     return found
-
-
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark").disable("inline")

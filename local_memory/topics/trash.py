@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 from local_memory.changes.plan import ChangeSet, Image
 from local_memory.errors import LocalMemoryError
+from local_memory.indexes.wording import summary_of
 from local_memory.store import chains, layout, values
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.names import fold
 from local_memory.store.project import Project
 from local_memory.text import decode, encode
-from local_memory.topics import moving, superseding
+from local_memory.topics import superseding
 
 FORMAT = 1
 
@@ -49,7 +50,7 @@ def forget(project: Project, changes: ChangeSet, entry: Entry) -> None:
     path, moment = store.path(entry.rel), time.time_ns()
     folder = Path(project.places.state, "trash", str(moment))
     about = {"format": FORMAT, "scope": entry.scope, "rel": entry.rel, "forgotten": moment / 1e9}
-    about["summary"] = moving.summary_of(store, entry)
+    about["summary"] = summary_of(store, entry)
     for name, file in (("memory.md", path), ("script.sh", store.path(layout.script_of(entry.rel)))):
         if image := changes.image(file):
             changes.put(folder / name, Image(changes.read(file) or b"", image.mode), "trash")

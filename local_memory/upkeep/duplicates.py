@@ -35,10 +35,7 @@ def fold(project: Project, changes: ChangeSet, keeper: Entry, other: Entry) -> N
         if theirs.fields.get(field)
     }
     known = _words(f"{keeper.description} {other.description} {mine.body}")
-    moved = links.retarget(
-        theirs.body,
-        lambda link: None if link.wiki else links.between(keeper.rel, links.resolve(other.rel, link.target)),
-    )
+    moved = links.rebased(theirs.body, other.rel, keeper.rel)
     fenced = "```" in moved or "~~~" in moved  # a blank line in a fence parts no paragraphs
     blocks = [block.strip("\n") for block in ([moved] if fenced else re.split(r"\n\s*\n", moved))]
     blocks = [re.sub(r"\A# .*\n*", "", block) for block in blocks]

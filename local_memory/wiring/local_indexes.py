@@ -7,17 +7,14 @@ from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
 from local_memory.git import Repo, hooks
 from local_memory.indexes.mending import is_conflicted
-from local_memory.indexes.sync import skeleton
-from local_memory.indexes.wording import Wording, own_words, says
-from local_memory.shipped import shipped
-from local_memory.store import edits, layout, pointers
+from local_memory.indexes.wording import Wording
+from local_memory.store import edits, layout, pointers, skeleton
 from local_memory.store.pointers import Line
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.text import decode, encode
 from local_memory.topics import index_prose
 from local_memory.wiring import blocks, shared
-from local_memory.wiring.patterns import TEAM_INDEXES
 
 
 def plan_local(project: Project, changes: ChangeSet) -> None:
@@ -26,9 +23,9 @@ def plan_local(project: Project, changes: ChangeSet) -> None:
     before = changes.read(ignore)
     if blocks.get(before, "hash", str(ignore)) is None or tracked(project):
         _rescue(project, changes)
-    data = shipped("templates/store/gitignore").read_bytes() if before is None else before
+    data = skeleton.gitignore() if before is None else before
     changes.write(
-        ignore, blocks.put(data, "\n".join(f"/{name}" for name in TEAM_INDEXES), "hash", str(ignore))
+        ignore, blocks.put(data, "\n".join(f"/{name}" for name in layout.TEAM_INDEXES), "hash", str(ignore))
     )
     _plan_setting(project, changes, "local")
 
@@ -41,7 +38,11 @@ def plan_committed(project: Project, changes: ChangeSet) -> None:
 def tracked(project: Project) -> list[str]:
     """The team indexes that git tracks. No ignore rule applies to those."""
     store = project.team
-    return list(hooks.modes(Repo(store.root), *TEAM_INDEXES)) if project.places.top and store.exists else []
+    return (
+        list(hooks.modes(Repo(store.root), *layout.TEAM_INDEXES))
+        if project.places.top and store.exists
+        else []
+    )
 
 
 def _plan_setting(project: Project, changes: ChangeSet, value: str | None) -> None:
@@ -81,16 +82,11 @@ def _rescue(project: Project, changes: ChangeSet) -> None:
                 summaries.setdefault(rel, []).append(line.summary)
         if prose := _prose(store, name, lines):
             index_prose.rehome(store, changes, name, prose)
-        changes.write(store.path(name), skeleton("team", name), role="index")
+        changes.write(store.path(name), skeleton.index("team", name), role="index")
     wording = Wording(project, store, changes, {})
     for rel, found in summaries.items():
         entry = store.entries[rel]
-        written = [
-            pointers.plain_text(summary)
-            for summary in dict.fromkeys(found)
-            if not says(summary, own_words(entry))
-            and not (entry.described and wording.was_description(entry, summary, ever=True))
-        ]
+        written = [pointers.plain_text(summary) for summary in wording.written_by_hand(entry, found)]
         if written:
             fields = {} if entry.described else {"description": written.pop(0)}
             body = "\n\n".join([store.topic(entry).body.rstrip("\n"), *written]).lstrip("\n") + "\n"
@@ -100,7 +96,7 @@ def _rescue(project: Project, changes: ChangeSet) -> None:
 
 def _prose(store: Store, name: str, lines: list[Line]) -> str:
     """What a person wrote in one index. A pointer under their own heading stays there as a link."""
-    ours = set(decode(skeleton("team", name))[0].split("\n")) - {""}
+    ours = skeleton.lines("team", name) - {""}
     kept, theirs, worth = [], False, False
     for line in lines:
         if line.kind == "heading":

@@ -11,12 +11,10 @@ from local_memory.store import layout
 from local_memory.store.places import Places
 from local_memory.wiring import blocks, shared
 
-TEAM_INDEXES = (layout.INDEX, *layout.TEAM_HOT_CACHES)
-
 
 def plan_attributes(places: Places, changes: ChangeSet) -> None:
     """What every clone gets with no set-up."""
-    lines = [f"{pattern} merge=union" for name in TEAM_INDEXES for pattern in _in_stores(places, name)]
+    lines = [f"{pattern} merge=union" for name in layout.TEAM_INDEXES for pattern in _in_stores(places, name)]
     lines += [".githooks/** text=auto eol=lf", "**/.claude/hooks/*.sh text eol=lf"]
     shared.put_block(changes, shared.top(places) / ".gitattributes", "\n".join(lines), "hash")
 

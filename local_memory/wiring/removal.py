@@ -5,8 +5,7 @@ import os
 from local_memory import writing
 from local_memory.changes.plan import ChangeSet
 from local_memory.changes.report import Change
-from local_memory.indexes.sync import skeleton
-from local_memory.shipped import shipped
+from local_memory.store import layout, skeleton
 from local_memory.store.places import TEAM_FOLDER
 from local_memory.store.project import Project
 from local_memory.wiring import imports, local_indexes, patterns, scripts, shared
@@ -44,8 +43,8 @@ def _plan_store(project: Project, changes: ChangeSet) -> bool:
     """Whether the store stays. One that holds only what `init` put there goes with the wiring."""
     store = project.team
     local_indexes.plan_committed(project, changes)
-    blank = {name: skeleton("team", name) for name in patterns.TEAM_INDEXES}
-    blank[".gitignore"] = shipped("templates/store/gitignore").read_bytes()
+    blank = {name: skeleton.index("team", name) for name in layout.TEAM_INDEXES}
+    blank[".gitignore"] = skeleton.gitignore()
     names = [path.name for path in store.root.iterdir() if path.name != ".lock"]
     if any(name not in blank or changes.read(store.path(name)) != blank[name] for name in names):
         if project.settings.sources["indexes"] == "team" and project.settings.indexes == "local":

@@ -10,7 +10,7 @@ from local_memory import folders
 from local_memory.exchange import scrubbing
 from local_memory.exchange.readers import documents
 from local_memory.exchange.reading import Reading, day, keyword, listed
-from local_memory.store import layout, links, pointers
+from local_memory.store import layout, links, pointers, skeleton
 
 _LONG = 8000  # a note is one topic by its author's word, up to here
 _ABOUT_ITSELF = re.compile(r"(?i)\b(?:pointers? (?:to|only)|hot cache|TOC|table of contents|index of)\b")
@@ -76,14 +76,10 @@ def _last(events: Any) -> str:
 
 def _without_pointers(reading: Reading, index: str, topics: set[str], summaries: dict[str, str]) -> str:
     """What an index says besides its pointers, with their lines blanked; empty if that is only its frame."""
-    from local_memory.indexes.sync import skeleton
 
     text = reading.source.text(index)
     shown = set(scrubbing.showable(text).split("\n"))
-    frame = {
-        pointers.OVERFLOW,
-        *(row for s in ("team", "personal") for row in skeleton(s, index).decode().split("\n")),
-    }
+    frame = {pointers.OVERFLOW, *skeleton.lines("team", index), *skeleton.lines("personal", index)}
     lines = pointers.scan(text)
     rest, opening = {}, True
     for number, line in enumerate(lines):
