@@ -1,7 +1,7 @@
 """The one way to change a store: plan, sync the indexes, lock, check that nothing moved, land."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from typing import Generic, NamedTuple, TypeVar
 
@@ -15,6 +15,7 @@ from local_memory.errors import LocalMemoryError, from_os_error
 from local_memory.indexes.sync import plan_sync
 from local_memory.store import layout
 from local_memory.store.project import Project
+from local_memory.store.store import Store
 
 T = TypeVar("T")
 Plan = Callable[[Project, ChangeSet], T]
@@ -56,6 +57,21 @@ def write(
     for note in changes.notes:
         project.note(note)
     return written
+
+
+def sync(
+    project: Project, stores: Iterable[Store], *, dry_run: bool = False, wait: float = 60
+) -> Written[None]:
+    """Bring the indexes of `stores` in line, as a chore that nobody asked for: `undo` passes over it."""
+    scopes = {store.scope for store in stores}
+    return write(
+        project,
+        "sync",
+        lambda _, changes: changes.syncs.update(scopes),
+        dry_run=dry_run,
+        undoable=False,
+        wait=wait,
+    )
 
 
 def _planned(project: Project, plan: Plan[T], sync: bool) -> tuple[ChangeSet, Written[T]]:
@@ -126,9 +142,8 @@ class _Writer(Generic[T]):
         stores = [s for s in self.project.own if any(folders.within(step.path, s.root) for step in steps)]
         roots = sorted(str(store.root) for store in stores)
         self.created += disk.missing_folders(step.path for step in steps if step.after)
-        if not set(roots) <= set(
-            self.held
-        ):  # always in one order, so that two writers cannot block each other
+        # Locks are always taken in one order, so that two writers cannot block each other.
+        if not set(roots) <= set(self.held):
             held.close()
             for root in roots:
                 os.makedirs(root, exist_ok=True)

@@ -1,6 +1,5 @@
 """Keeping memory true."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from local_memory.api.base import Base, Outcome
@@ -20,18 +19,11 @@ class Upkeep(Base):
         """Check the memories against the code. `since` keeps to what came after a commit; `fix` follows renames."""
         from local_memory.upkeep import staleness
 
-        project = self._project()
-        found = staleness.stale(project, since)
         if not fix:
-            return found
-        from local_memory.upkeep.repair import repair
+            return staleness.stale(self._project(), since)
+        from local_memory.upkeep import repair
 
-        mended, changes, _ = self._write("stale --fix", lambda p, c: repair(p, c, since), dry_run)
-        fixed = [item for item in found.stale if (item.id, item.citation) in mended]
-        left = [item for item in found.stale if (item.id, item.citation) not in mended]
-        if changes and not dry_run:
-            left = staleness.stale(project.afresh(), since).stale
-        return replace(found, stale=left, fixed=fixed, changes=changes)
+        return repair.fix(self._project(), since, dry_run=dry_run)
 
     def confirm(self, name: str, *, dry_run: bool = False) -> Outcome:
         """Record that a memory was checked and holds. Its confidence goes a step up: 0.3, 0.7, 0.9."""

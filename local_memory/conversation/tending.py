@@ -101,10 +101,7 @@ def _mtime(store: Store, rel: str) -> int:
 
 
 def _sync(project: Project, stores: list[Store]) -> tuple[Project, bool]:
-    from local_memory.writing import write
+    from local_memory.writing import sync
 
-    scopes = {store.scope for store in stores}
-    written = write(
-        project, "sync", lambda _, changes: changes.syncs.update(scopes), undoable=False, wait=_WAIT
-    )
+    written = sync(project, stores, wait=_WAIT)
     return written.project, bool(written.changes)

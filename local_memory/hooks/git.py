@@ -73,9 +73,7 @@ def _after_update(top: str, since: str, *, report: bool) -> None:
             and not project.settings.readonly
             and not local_indexes.tracked(project)
         ):
-            writing.write(
-                project, "sync", lambda _, changes: changes.syncs.add("team"), undoable=False, wait=5
-            )
+            writing.sync(project, [project.team], wait=5)
         if report and commit:
             from local_memory.merging.report import after_pull
 

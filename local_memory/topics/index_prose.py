@@ -1,18 +1,16 @@
 """Giving text that stood in an index file a topic of its own."""
 
 from local_memory.changes.plan import ChangeSet
-from local_memory.store import edits, layout, links, names
+from local_memory.store import edits, layout, links
 from local_memory.store.store import Store
+from local_memory.topics import planned
 
 
 def rehome(store: Store, changes: ChangeSet, index: str, prose: str, title: str = "") -> str:
     """Plan a memory that holds `prose`, with its links still leading where they did. Returns its name."""
     kind = "reference" if index == "reference.md" else layout.derived_type(store.scope, "")
 
-    def taken(name: str) -> bool:
-        return bool(store.matching(name)) or changes.exists(store.path(f"{kind}/{name}.md"))
-
-    name = names.derive(title or f"from {layout.stem(index)}", taken)
+    name = planned.free_name(store, changes, kind, title or f"from {layout.stem(index)}")
     description = title or f"Notes that were kept in {index}"
     rel = f"{kind}/{name}.md"
     body = links.rebased(prose, index, rel)

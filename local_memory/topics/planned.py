@@ -1,5 +1,6 @@
 """Reading and editing a memory inside a change set, wherever earlier steps have moved it."""
 
+import posixpath
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 from local_memory.changes.plan import ChangeSet, relative
 from local_memory.errors import LocalMemoryError
 from local_memory.folders import within
-from local_memory.store import edits, topic
+from local_memory.store import edits, layout, names, topic
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.project import Project
+from local_memory.store.store import Store
 from local_memory.text import decode
 
 
@@ -50,3 +52,14 @@ def set_fields(
     if after != before:
         dated = {"last-updated": edits.today()}
         changes.write(path, edits.edit(after, dated, label=str(path)) if touch else after)
+
+
+def free_name(store: Store, changes: ChangeSet, folder: str, words: str) -> str:
+    """A name made of `words` for a new memory in `folder`, which nothing has or is about to have."""
+
+    def taken(name: str) -> bool:
+        rel = posixpath.join(folder, f"{name}.md")
+        planned = any(changes.exists(store.path(file)) for file in (rel, layout.script_of(rel)))
+        return planned or bool(store.matching(name)) or not layout.is_topic(rel)
+
+    return names.derive(words, taken)

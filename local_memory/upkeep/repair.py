@@ -1,17 +1,32 @@
 """Making citations follow what was renamed."""
 
 import re
+from dataclasses import replace
+from functools import partial
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
 from local_memory.store.project import Project
 from local_memory.topics import planned
 from local_memory.upkeep import staleness
+from local_memory.upkeep.results import Staleness
+from local_memory.writing import write
 
 _Repair = tuple[str, int, int, str, str]  # field, start, end, new text, old text
 
 
-def repair(project: Project, changes: ChangeSet, since: str | None) -> set[tuple[str, str]]:
+def fix(project: Project, since: str | None, *, dry_run: bool) -> Staleness:
+    """Mend what can be, and say what was mended and what is still stale."""
+    found = staleness.stale(project, since)
+    mended, changes, _ = write(project.afresh(), "stale --fix", partial(_plan, since=since), dry_run=dry_run)
+    fixed = [item for item in found.stale if (item.id, item.citation) in mended]
+    left = [item for item in found.stale if (item.id, item.citation) not in mended]
+    if changes and not dry_run:
+        left = staleness.stale(project.afresh(), since).stale
+    return replace(found, stale=left, fixed=fixed, changes=changes)
+
+
+def _plan(project: Project, changes: ChangeSet, since: str | None) -> set[tuple[str, str]]:
     """Returns the memory's id and the citation for each one that is mended wherever it stands."""
     by_memory: dict[tuple[str, str], list[_Repair]] = {}
     for row in staleness.findings(project, since)[0]:

@@ -5,7 +5,7 @@ import re
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.checks.topic_rules import topic_headings
-from local_memory.store import edits, layout, names, topic
+from local_memory.store import edits, names, topic
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.project import Project
 from local_memory.topics import planned, sections, superseding
@@ -31,15 +31,11 @@ def split(project: Project, changes: ChangeSet, entry: Entry) -> None:
     store, whole = project.store(entry.scope), planned.topic_of(project, changes, entry)
     folder = posixpath.dirname(entry.rel)  # beside the whole, so that relative links hold
 
-    def taken(name: str) -> bool:
-        rel = posixpath.join(folder, f"{name}.md")
-        return bool(store.matching(name)) or changes.exists(store.path(rel)) or not layout.is_topic(rel)
-
     for number, (subject, text) in enumerate(parts(entry.rel, whole.body)):
         if subject == topic.title(whole.body) and not number:  # the file's title went with its first topic
             subject = sections.label(next(iter(re.findall("(?m)^#+ +(.*)", text)[1:]), subject))
         undated = re.sub(r"^\[?\d{4}-\d\d-\d\d\]?[\s—–:-]*(?=\w)", "", subject)
-        name = names.derive(undated or entry.name, taken)
+        name = planned.free_name(store, changes, folder, undated or entry.name)
         fields = {
             "name": name,
             "description": sections.describe(subject, text) or entry.description,

@@ -13,7 +13,7 @@ from local_memory.store.store import Store
 from local_memory.topics import moving, trash
 from local_memory.upkeep import duplicates, evidence, idleness, promotion, prose, splitting, staleness
 from local_memory.upkeep.results import Chore
-from local_memory.writing import Written, write
+from local_memory.writing import Written, sync
 
 TRASH_DAYS = 30
 
@@ -35,9 +35,8 @@ def apply(project: Project, changes: ChangeSet) -> list[Chore]:
 
 def synced(project: Project) -> Written[None]:
     """What `sync` would do, without a word to the user."""
-    scopes = {store.scope for store in project.own if store.exists}
     quiet = Project(project.places).with_stores({store.scope: store for store in project.own})
-    return write(quiet, "sync", lambda _, changes: changes.syncs.update(scopes), dry_run=True)
+    return sync(quiet, (store for store in project.own if store.exists), dry_run=True)
 
 
 def _chores(project: Project) -> _Found:

@@ -75,7 +75,7 @@ def hot_cache_imports(project: Project) -> Iterator[Check]:
 
 def indexes(project: Project) -> Iterator[Check]:
     quiet = Project(project.places)
-    if writing.write(quiet, "sync", lambda _, changes: changes.syncs.add("team"), dry_run=True).changes:
+    if writing.sync(quiet, [quiet.team], dry_run=True).changes:
         message = "The team indexes are out of line with the memories."
         yield Check("indexes", "warning", message, "Run `local-memory sync`.", fixable=True)
     elif project.settings.indexes == "local" and local_indexes.tracked(project):
