@@ -2,6 +2,7 @@
 
 import os
 from _thread import allocate_lock
+from collections.abc import Iterable
 
 from local_memory.errors import LocalMemoryError
 
@@ -82,3 +83,12 @@ class Repo:
     def text(self, *args: str, input: bytes | None = None, check: bool = True) -> str:
         """Like `run`, as text without the last line end."""
         return self.run(*args, input=input, check=check).decode("utf-8", "surrogateescape").rstrip("\r\n")
+
+    def words(self, *args: str, input: bytes | None = None, check: bool = True) -> list[str]:
+        """Like `run`, for a command that was given `-z`: each piece of its output."""
+        return self.run(*args, input=input, check=check).decode("utf-8", "surrogateescape").split("\0")[:-1]
+
+
+def request(words: Iterable[str], end: str = "\0") -> bytes:
+    """The input of a command that reads paths or names, each followed by `end`."""
+    return "".join(word + end for word in words).encode("utf-8", "surrogateescape")

@@ -4,7 +4,8 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from local_memory.git import Repo
+from local_memory.git import Repo, log
+from local_memory.git.log import Change
 
 
 class Commit(NamedTuple):
@@ -14,12 +15,6 @@ class Commit(NamedTuple):
     date: str  # ISO 8601, in the author's zone
     subject: str
     path: str  # what the file was called in this commit, relative to the folder asked about
-
-
-class _Change(NamedTuple):
-    status: str
-    source: str
-    path: str
 
 
 class Checkout(NamedTuple):
@@ -32,10 +27,6 @@ def checkout(repo: Repo) -> Checkout | None:
     questions = ("--is-inside-work-tree", "--is-shallow-repository", "--show-prefix")
     inside, shallow, prefix, *_ = (*repo.text("rev-parse", *questions, check=False).splitlines(), "", "", "")
     return Checkout(prefix, shallow == "true") if inside == "true" else None
-
-
-def is_ignored(repo: Repo, path: str) -> bool:
-    return repo.call("check-ignore", "-q", "--", path)[0] == 0
 
 
 def commits_of(repo: Repo, paths: Iterable[str], prefix: str) -> dict[str, list[Commit]]:
@@ -58,23 +49,12 @@ def commits_of(repo: Repo, paths: Iterable[str], prefix: str) -> dict[str, list[
 
 def _as_committed(repo: Repo, paths: list[str]) -> dict[str, str]:
     """Each path by its name in the last commit, since a move to the archive may not be committed yet."""
-    listing = repo.text(
-        "diff",
-        "-z",
-        "--name-only",
-        "--no-renames",
-        "--diff-filter=D",
-        "--relative",
-        "HEAD",
-        "--",
-        ".",
-        check=False,
-    )
-    gone = {posixpath.basename(path): path for path in listing.split("\0") if path}
+    options = ("-z", "--name-only", "--no-renames", "--diff-filter=D", "--relative", "HEAD", "--", ".")
+    gone = {posixpath.basename(path): path for path in repo.words("diff", *options, check=False)}
     return {gone.pop(posixpath.basename(path), path): path for path in paths}
 
 
-def _origin(change: _Change, changes: list[_Change]) -> str:
+def _origin(change: Change, changes: list[Change]) -> str:
     """Where the file was before this commit; empty if the commit created it.
 
     Git pairs files by likeness, so when one commit archives a memory and adds a similar successor it may take
@@ -89,26 +69,11 @@ def _origin(change: _Change, changes: list[_Change]) -> str:
     return change.source if change.status == "R" and posixpath.basename(change.source) not in arrived else ""
 
 
-def _log(repo: Repo, prefix: str) -> Iterator[tuple[Commit, list[_Change]]]:
-    output = repo.run(
-        *("log", "-z", "--name-status", "--find-renames", "-c", "--root", "--date-order"),
-        *("--no-follow", "--no-relative", "--no-show-signature", "--no-color", "--encoding=UTF-8"),
-        *("--format=%x00%x00%H%x00%aN%x00%aE%x00%aI%x00%s", "--", "."),
-        check=False,  # a repository without commits has no log
-    ).decode("utf-8", "replace")
-    fields = iter(output.split("\0"))
-    commit, changes = None, list[_Change]()
-    for field in filter(None, (each.strip("\n") for each in fields)):
-        if len(field) >= 40:  # a hash, where a status is a few letters
-            if commit:
-                yield commit, changes
-            commit, changes = Commit(field, next(fields), next(fields), next(fields), next(fields), ""), []
-            continue
-        source = path = next(fields).removeprefix(prefix)
-        if field[0] in "RC" and field[1:].isdigit():
-            path = next(fields).removeprefix(prefix)
-        elif len(field) > 1:  # a merge has a letter for each parent
-            field = field[0] if set(field) in ({"A"}, {"D"}) else "M"
-        changes.append(_Change({"C": "A", "T": "M"}.get(field[0], field[0]), source, path))
-    if commit:
-        yield commit, changes
+def _log(repo: Repo, prefix: str) -> Iterator[tuple[Commit, list[Change]]]:
+    """With `-c`, which shows what a merge itself did, git ignores `--relative`: hence the `prefix`."""
+    options = ("--name-status", "--find-renames", "-c", "--date-order", "--no-relative", "--", ".")
+    for fields, changes in log.read(repo, ("%H", "%aN", "%aE", "%aI", "%s"), *options):
+        inside = [
+            Change(status, old.removeprefix(prefix), new.removeprefix(prefix)) for status, old, new in changes
+        ]
+        yield Commit._make([*fields, ""]), inside

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from local_memory.git import Repo
+from local_memory.git import Repo, log, request
 
 
 def literal(path: str) -> str:
@@ -12,7 +12,7 @@ def literal(path: str) -> str:
 
 def is_tracked(repo: Repo, path: str) -> bool:
     """Whether `path` itself, a file or a link, is in git's index."""
-    return path in repo.text("ls-files", "-z", "--", literal(path)).split("\0")
+    return path in repo.words("ls-files", "-z", "--", literal(path))
 
 
 def in_history(repo: Repo, path: str) -> bool:
@@ -24,8 +24,8 @@ def blobs(repo: Repo, names: Sequence[str]) -> list[bytes | None]:
     """The content of each object (`HEAD:./file`, `:2:file`, an id) from one process; None if there is none."""
     if not names:
         return []
-    request = "".join(name.replace("\n", "?") + "\n" for name in names).encode("utf-8", "surrogateescape")
-    out = repo.run("cat-file", "--batch", input=request, check=False)
+    asked = request((name.replace("\n", "?") for name in names), "\n")
+    out = repo.run("cat-file", "--batch", input=asked, check=False)
     found: list[bytes | None] = []
     at = 0
     while at < len(out):
@@ -49,15 +49,10 @@ def recent_versions(repo: Repo, path: str, limit: int) -> list[bytes]:
 
 def commit_dates(repo: Repo, *paths: str) -> dict[str, tuple[str, str]]:
     """First and last author date of `paths`, or of each file below the repo object's folder, following renames."""
-    arguments = ("--format=%x01%as", "--name-status", "-M", "-z", "--relative", "--no-show-signature")
+    arguments = ("--name-status", "-M", "--relative", "--", *map(literal, paths or (".",)))
     dates: dict[str, tuple[str, str]] = {}
-    log = repo.text("log", *arguments, "--", *map(literal, paths or (".",)), check=False)
-    for commit in reversed(log.split("\x01")):
-        day, *rest = commit.split("\0")
-        words = iter(rest)
-        for status in filter(None, map(str.strip, words)):
-            old = next(words, "")
-            new = next(words, "") if status[0] in "RC" else old
+    for (day,), changes in reversed(log.read(repo, ["%as"], *arguments)):
+        for status, old, new in changes:
             first, _ = dates.pop(old, (day, day))
             if status != "D":
                 dates[new] = (min(first, day), day)
@@ -67,4 +62,4 @@ def commit_dates(repo: Repo, *paths: str) -> dict[str, tuple[str, str]]:
 def changed_since_commit(repo: Repo) -> list[str]:
     """The files below the repo object's folder that may differ from `HEAD`. It never writes git's index."""
     arguments = ("--name-only", "--relative", "--no-renames", "-z", "HEAD", "--", ".")
-    return [path for path in repo.text("diff-index", *arguments, check=False).split("\0") if path]
+    return repo.words("diff-index", *arguments, check=False)

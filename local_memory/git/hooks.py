@@ -14,14 +14,14 @@ class Setting(NamedTuple):
 def hooks_paths(repo: Repo) -> list[Setting]:
     """Every value of `core.hooksPath`. The last one is in force."""
     arguments = ("config", "-z", "--show-scope", "--path", "--get-all", "core.hooksPath")
-    words = repo.text(*arguments, check=False).split("\0")
+    words = repo.words(*arguments, check=False)
     return [Setting(*pair) for pair in zip(words[::2], words[1::2], strict=False)]
 
 
 def local_config(repo: Repo) -> dict[str, str]:
     """The clone's own settings, without includes. Git gives section and key names in lower case."""
-    entries = repo.text("config", "--local", "-z", "--list").split("\0")
-    return dict(entry.partition("\n")[::2] for entry in entries if entry)
+    entries = repo.words("config", "--local", "-z", "--list")
+    return dict(entry.partition("\n")[::2] for entry in entries)
 
 
 def set_config(repo: Repo, key: str, value: str | None) -> None:
@@ -39,8 +39,8 @@ def keeps_modes(repo: Repo) -> bool:
 
 def modes(repo: Repo, *paths: str) -> dict[str, str]:
     """The mode that the index has for each tracked file at or below `paths`."""
-    rows = repo.text("ls-files", "-z", "--stage", "--", *map(literal, paths)).split("\0")
-    return {row.partition("\t")[2]: row[:6] for row in rows if row}
+    rows = repo.words("ls-files", "-z", "--stage", "--", *map(literal, paths))
+    return {row.partition("\t")[2]: row[:6] for row in rows}
 
 
 def stage_executable_bit(repo: Repo, path: str) -> None:
@@ -55,15 +55,8 @@ def untrack(repo: Repo, paths: list[str]) -> None:
     repo.run("update-index", "--force-remove", "--", *paths)
 
 
-def ignore_rule(repo: Repo, path: str) -> tuple[str, str] | None:
-    """The file and line (`.gitignore:3`) and the pattern that would keep a new `path` out of git."""
-    arguments = ("check-ignore", "--no-index", "--verbose", "-z", "--stdin")
-    words = repo.text(*arguments, input=path.encode("utf-8", "surrogateescape"), check=False).split("\0")
-    return (f"{words[0]}:{words[1]}", words[2]) if len(words) > 3 and words[2][:1] not in ("!", "") else None
-
-
 def attribute(repo: Repo, name: str, path: str) -> str:
-    return repo.text("check-attr", "-z", name, "--", path).split("\0")[2]
+    return repo.words("check-attr", "-z", name, "--", path)[2]
 
 
 def shell(repo: Repo, command: str, *arguments: str) -> tuple[int, str]:

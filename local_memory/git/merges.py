@@ -3,14 +3,13 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from local_memory.git import Repo
+from local_memory.git import Repo, commits, ignoring, log, request
 from local_memory.git.files import literal
 
 BASE, OURS, THEIRS = 1, 2, 3
-_COMMIT = "--format=%x01%H%x02%an%x02%at%x02%ct%x02%P"
 _BLAMED = re.compile(
     r"^([0-9a-f]{40,64}) .*\nauthor (.*)\n.*\nauthor-time (\d+)\n(?:.*\n){3}committer-time (\d+)", re.M
 )
@@ -37,7 +36,7 @@ class Operation(NamedTuple):
 def unmerged(repo: Repo) -> dict[str, dict[int, str]]:
     """For each path that git could not merge, its blob at each stage that has one."""
     found: dict[str, dict[int, str]] = {}
-    for record in filter(None, repo.text("ls-files", "--unmerged", "-z", check=False).split("\0")):
+    for record in repo.words("ls-files", "--unmerged", "-z", check=False):
         details, path = record.split("\t", 1)
         _, blob, stage = details.split()
         found.setdefault(path, {})[int(stage)] = blob
@@ -55,7 +54,7 @@ def operation(repo: Repo, git_dir: str) -> Operation | None:
             return ""
 
     def resolve(ref: str) -> str:  # in a reftable repo these are not files
-        return repo.text("rev-parse", "-q", "--verify", ref, check=False)
+        return commits.find(repo, ref)
 
     for folder in ("rebase-merge", "rebase-apply"):
         if onto := read(f"{folder}/onto"):
@@ -90,7 +89,7 @@ def last_commit(repo: Repo, start: str, paths: Iterable[str], adding: str = "") 
     """The latest commit up to `start` that touched `paths`, or changed how often they say `adding`."""
     search = (f"-S{adding}", "-m", "-s") if adding else ()
     found = _log(repo, "-1", *search, start, "--", *map(literal, paths))
-    return found[0][0] if found else None
+    return next((commit for commit, _ in found), None)
 
 
 def changes(
@@ -100,9 +99,9 @@ def changes(
     wanted = map(literal, paths) if 0 < len(paths) <= _MOST_PATHS else ["."]
     options = ("--name-status", "--no-renames", "--relative", "--full-history", "--topo-order")
     found: dict[str, list[tuple[str, Commit]]] = {}
-    for commit, words in _log(repo, *options, *starts, "--", *wanted):
-        for status, path in zip(words[::2], words[1::2], strict=False):
-            found.setdefault(path, []).append((status.strip(), commit))
+    for commit, changed in _log(repo, *options, *starts, "--", *wanted):
+        for status, _, path in changed:
+            found.setdefault(path, []).append((status, commit))
     return found
 
 
@@ -135,33 +134,23 @@ def blame(repo: Repo, path: str) -> list[Commit]:
 
 def stage(repo: Repo, paths: Sequence[str]) -> list[str]:
     """Put `paths` in git's index as the work tree has them. Returns those that git does not ignore."""
-    request = "".join(f"./{path}\0" for path in paths).encode("utf-8", "surrogateescape")
-    ignored = repo.text("check-ignore", "-z", "--stdin", input=request, check=False).split("\0")
-    wanted = [path for path in paths if f"./{path}" not in ignored]
-    request = "".join(f"{path}\0" for path in wanted).encode("utf-8", "surrogateescape")
-    repo.run("update-index", "--add", "--remove", "-z", "--stdin", input=request)
+    ignored = ignoring.ignored(repo, paths)
+    wanted = [path for path in paths if path not in ignored]
+    repo.run("update-index", "--add", "--remove", "-z", "--stdin", input=request(wanted))
     return wanted
 
 
 def commit_only(repo: Repo, paths: Sequence[str], message: str) -> str:
     """Commit what is staged of `paths`, and nothing else. Returns the commit; empty if nothing differs."""
     options = ("--cached", "--name-only", "--no-renames", "--relative", "-z")
-    staged = set(repo.text("diff", *options, "--", ".").split("\0"))
-    request = "\0".join(literal(path) for path in paths if path in staged).encode("utf-8", "surrogateescape")
-    if not request:
+    staged = set(repo.words("diff", *options, "--", "."))
+    if not (wanted := request(literal(path) for path in paths if path in staged)):
         return ""
-    repo.run(
-        "commit", "-m", message, "--only", "--pathspec-from-file=-", "--pathspec-file-nul", input=request
-    )
+    repo.run("commit", "-m", message, "--only", "--pathspec-from-file=-", "--pathspec-file-nul", input=wanted)
     return repo.text("rev-parse", "--short", "HEAD")
 
 
-def _log(repo: Repo, *arguments: str) -> list[tuple[Commit, list[str]]]:
-    found = []
-    for record in repo.text("log", "-z", "--no-show-signature", _COMMIT, *arguments, check=False).split(
-        "\x01"
-    )[1:]:
-        header, *words = record.split("\0")
-        name, author, written, committed, parents = header.split("\x02")
-        found.append((Commit(name, author, int(written), int(committed), tuple(parents.split())), words))
-    return found
+def _log(repo: Repo, *arguments: str) -> Iterator[tuple[Commit, list[log.Change]]]:
+    for fields, changed in log.read(repo, ("%H", "%an", "%at", "%ct", "%P"), *arguments):
+        name, author, written, committed, parents = fields
+        yield Commit(name, author, int(written), int(committed), tuple(parents.split())), changed

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from local_memory.errors import LocalMemoryError
-from local_memory.git import Repo
+from local_memory.git import Repo, log, request
 from local_memory.git.files import literal
 
 UNCOMMITTED = ""  # stands where a commit's id would
@@ -46,29 +46,6 @@ def graph(repo: Repo) -> list[Node]:
     return [Node(commit, int(time), int(authored), parents) for commit, time, authored, *parents in rows]
 
 
-def commit_named(repo: Repo, name: str) -> str:
-    """The id of the commit that a person named."""
-    usable = not name.startswith("-") and "\0" not in name
-    found = usable and repo.text("rev-parse", "-q", "--verify", f"{name}^{{commit}}", check=False)
-    if not found or found.startswith("^"):
-        hint = "Check the name. In a shallow clone, fetch it first."
-        raise LocalMemoryError("not-found", f"Git knows no commit {name!r}.", hint)
-    return found
-
-
-def head(repo: Repo) -> str:
-    """HEAD's id; empty before the first commit."""
-    return repo.text("rev-parse", "-q", "--verify", "HEAD", check=False)
-
-
-def fork_point(repo: Repo, one: str, other: str) -> str:
-    found = repo.text("merge-base", one, other, check=False)
-    if not found:
-        hint = "In a shallow clone, run `git fetch --unshallow`."
-        raise LocalMemoryError("not-found", "Those two commits share no history.", hint)
-    return found
-
-
 def commits_since(repo: Repo, commit: str) -> set[str]:
     return set(repo.text("rev-list", f"{commit}..HEAD", "--").split())
 
@@ -82,7 +59,7 @@ def touches(repo: Repo, commits: Sequence[str]) -> list[Touch]:
 
 def touches_below(repo: Repo, folder: str) -> list[Touch]:
     """What every commit did below `folder`, newest first. Short files need little likeness to count as moved."""
-    plain = ("--no-follow", "--no-relative", "--no-show-signature", "--no-color", "--topo-order")
+    plain = ("--no-relative", "--no-color", "--topo-order")
     return list(_touches(repo.run("log", *_RAW, *plain, "-M20%", "HEAD", "--", literal(folder))))
 
 
@@ -110,17 +87,14 @@ def objects(repo: Repo, places: Sequence[tuple[str, str]]) -> dict[tuple[str, st
     asked = [place for place in dict.fromkeys(places) if not re.search("[\r\n]", place[1])]
     if not asked:
         return {}
-    request = "".join(f"{commit}:{path}\n" for commit, path in asked).encode("utf-8", "surrogateescape")
-    rows = repo.text("cat-file", "--batch-check=%(objectname)", "--buffer", input=request).split("\n")
+    names = request((f"{commit}:{path}" for commit, path in asked), "\n")
+    rows = repo.text("cat-file", "--batch-check=%(objectname)", "--buffer", input=names).split("\n")
     return {place: row for place, row in zip(asked, rows, strict=False) if " " not in row}
 
 
 def files_at(repo: Repo, commit: str, folder: str) -> dict[str, str]:
     """The blob id of each regular file below `folder`, by its path from there."""
-    rows = (
-        row.partition("\t")
-        for row in repo.text("ls-tree", "-r", "-z", commit, "--", f"{folder}/").split("\0")
-    )
+    rows = (row.partition("\t") for row in repo.words("ls-tree", "-r", "-z", commit, "--", f"{folder}/"))
     return {path[len(folder) + 1 :]: about.split()[2] for about, _, path in rows if about.startswith("100")}
 
 
@@ -130,23 +104,21 @@ def _diff_tree(
     """The output, and what was done to the files that it leaves out because a partial clone lacks their content."""
     if not commits:
         return b"", []
-    request = "\n".join([*commits, ""]).encode()
+    names = request(commits, "\n")
     command = ("diff-tree", "--stdin", "-M", "-l3000", *options, "--", *excluded)
-    status, output, _ = repo.call(*command, input=request)
+    status, output, _ = repo.call(*command, input=names)
     if not status:
         return output, []
-    plain = list(_touches(repo.run("diff-tree", "--stdin", "--no-renames", *_RAW, input=request)))
+    plain = list(_touches(repo.run("diff-tree", "--stdin", "--no-renames", *_RAW, input=names)))
     ids = {blob for touch in plain for blob in (touch.before, touch.after) if blob.strip("0")}
-    rows = repo.text("cat-file", "--batch-check", "--buffer", input="\n".join([*ids, ""]).encode()).split(
-        "\n"
-    )
+    rows = repo.text("cat-file", "--batch-check", "--buffer", input=request(ids, "\n")).split("\n")
     absent = {row.split()[0] for row in rows if row.endswith(" missing")}
     paths = {touch.path for touch in plain if absent & {touch.before, touch.after}}
     if len(paths) > 300:  # more than a command line holds
         raise LocalMemoryError(
             "git", "This clone lacks too much of its history's content.", "Fetch it in full."
         )
-    output = repo.run(*command, *(f":(exclude,literal){path}" for path in sorted(paths)), input=request)
+    output = repo.run(*command, *(f":(exclude,literal){path}" for path in sorted(paths)), input=names)
     return output, [touch for touch in plain if touch.path in paths]
 
 
@@ -158,12 +130,11 @@ def _touches(output: bytes) -> Iterator[Touch]:
         if word.startswith("\x01"):
             commit, _, subject = word[1:].partition(" ")
         elif word.startswith(":"):
-            *fields, status = word.split()
+            *fields, letters = word.split()
             ids, path = fields[len(fields) // 2 :], next(words)
-            if word.startswith("::"):  # a merge has a letter for each parent
-                status = status[0] if set(status) in ({"A"}, {"D"}) else "M"
-            to = next(words) if status[0] == "R" else ""
-            yield Touch(commit, subject, status[0] if status[0] in "ADR" else "M", path, to, ids[0], ids[-1])
+            status = log.status(letters)
+            to = next(words) if status == "R" else ""
+            yield Touch(commit, subject, status, path, to, ids[0], ids[-1])
 
 
 def _text(data: bytes) -> str:

@@ -13,9 +13,9 @@ class Present(NamedTuple):
 
 def present(repo: Repo) -> Present:
     options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--renames", "--ignore-submodules")
-    rows = iter(repo.text("status", *options, "--untracked-files=all").split("\0"))
+    rows = iter(repo.words("status", *options, "--untracked-files=all"))
     head, pending = "", []
-    for row in filter(None, rows):
+    for row in rows:
         if row.startswith("# branch.oid ") and not row.endswith(")"):
             head = row.split()[2]
         elif row[0] == "?":
@@ -35,11 +35,4 @@ def present(repo: Repo) -> Present:
 
 
 def tracked(repo: Repo) -> list[str]:
-    return [path for path in repo.text("ls-files", "-z").split("\0") if path]
-
-
-def ignored(repo: Repo, paths: list[str]) -> set[str]:
-    """Those of `paths` that an ignore rule matches, whether or not they exist."""
-    request = "".join(f"./{path}\0" for path in paths).encode("utf-8", "surrogateescape")
-    found = request and repo.text("check-ignore", "-z", "--stdin", "--no-index", input=request, check=False)
-    return {path.removeprefix("./") for path in (found or "").split("\0") if path}
+    return repo.words("ls-files", "-z")

@@ -2,7 +2,7 @@
 
 import os
 
-from local_memory.git import Repo
+from local_memory.git import Repo, log
 from local_memory.git.files import blobs, literal
 
 INDEX = ":0"
@@ -12,13 +12,13 @@ INDEX = ":0"
 def changed(repo: Repo, parent: str | None, pathspecs: list[str]) -> list[str]:
     """The files staged otherwise than in `parent`; None is HEAD, or nothing before the first commit."""
     arguments = ("--cached", "--name-only", "-z", "--no-renames", "--no-ext-diff", *filter(None, [parent]))
-    return repo.text("diff", *arguments, "--", *pathspecs).split("\0")[:-1]
+    return repo.words("diff", *arguments, "--", *pathspecs)
 
 
 def paths(repo: Repo, commit: str, folder: str) -> list[str]:
     """The files below `folder` in `commit`."""
     listing = ("ls-files", "-z") if commit == INDEX else ("ls-tree", "-r", "-z", "--name-only", commit)
-    return repo.text(*listing, "--", literal(folder), check=False).split("\0")[:-1]
+    return repo.words(*listing, "--", literal(folder), check=False)
 
 
 def mentioning(repo: Repo, commit: str, folder: str, word: str) -> list[str]:
@@ -26,23 +26,16 @@ def mentioning(repo: Repo, commit: str, folder: str, word: str) -> list[str]:
 
     The work tree is quicker to search than the index, so it stands in where the two agree.
     """
-    where, differing = [commit], ""
+    where, differing = [commit], []
     if commit == INDEX:
-        where, differing = [], repo.text("diff-files", "-z", "--name-only", "--", literal(folder))
-    out = repo.text("grep", "-liFz", "--no-color", "-e", word, *where, "--", literal(folder), check=False)
-    return [path.removeprefix(f"{commit}:") for path in (out + differing).split("\0")[:-1]]
+        where, differing = [], repo.words("diff-files", "-z", "--name-only", "--", literal(folder))
+    out = repo.words("grep", "-liFz", "--no-color", "-e", word, *where, "--", literal(folder), check=False)
+    return [path.removeprefix(f"{commit}:") for path in out + differing]
 
 
 def unmerged(repo: Repo) -> set[str]:
     """The files that git left in conflict, from the repo object's folder."""
-    return {
-        row.partition("\t")[2] for row in repo.text("ls-files", "-z", "-u", check=False).split("\0") if row
-    }
-
-
-def commit_id(repo: Repo, name: str) -> str:
-    """The commit that `name` stands for; empty if none."""
-    return repo.text("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}", check=False)
+    return {row.partition("\t")[2] for row in repo.words("ls-files", "-z", "-u", check=False)}
 
 
 def versions(repo: Repo, path: str, limit: int = 30) -> list[tuple[bytes, bool]]:
@@ -55,11 +48,8 @@ def versions(repo: Repo, path: str, limit: int = 30) -> list[tuple[bytes, bool]]
         for row in repo.text("reflog", "-500", "--format=%H %gs", check=False).split("\n")
         if "(pick)" in row or row.partition(" ")[2].startswith(("cherry-pick", "rebase", "pull --rebase"))
     }
-    fields = "--format=%H%x00%P%x00%at %ae%x00%ct %ce%x00%s"
-    log = repo.text(
-        "log", "--no-show-signature", "--topo-order", f"-{limit}", fields, "--", literal(path), check=False
-    )
-    rows = [row.split("\0") for row in log.split("\n") if row]
+    fields = ("%H", "%P", "%at %ae", "%ct %ce", "%s")
+    rows = [row for row, _ in log.read(repo, fields, "--topo-order", f"-{limit}", "--", literal(path))]
     contents = blobs(repo, [f"{row[0]}:./{path}" for row in rows])
     return [
         (

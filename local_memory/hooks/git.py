@@ -57,12 +57,12 @@ def _pre_commit(places: Places) -> int:
 def _after_update(top: str, since: str, *, report: bool) -> None:
     from local_memory import writing
     from local_memory.checks.staged import changed_stores
-    from local_memory.git import staging
+    from local_memory.git import commits
     from local_memory.store.project import Project
     from local_memory.wiring import local_indexes
 
     repo = Repo(top)
-    commit = staging.commit_id(repo, since)
+    commit = commits.find(repo, since)
     for root in changed_stores(repo, commit or since):
         holder = root.removesuffix(".claude/memory/") if root.endswith(".claude/memory/") else ""
         if not os.path.isdir(os.path.join(top, root)):

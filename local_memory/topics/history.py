@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 from typing import Any
 
 from local_memory.errors import LocalMemoryError
-from local_memory.git import Repo, authors
+from local_memory.git import Repo, authors, ignoring
 from local_memory.git.authors import Commit
 from local_memory.store import chains
 from local_memory.store.entry import Entry
@@ -96,7 +96,7 @@ def _commits(project: Project, store: Store, rels: list[str]) -> dict[str, list[
     if checkout.shallow:
         project.note("This clone is shallow, so early authors may be wrong. Run `git fetch --unshallow`.")
     if uncommitted := [rel for rel in rels if not found[rel]]:
-        if authors.is_ignored(repo, uncommitted[0]):
+        if ignoring.ignored(repo, uncommitted[:1]):
             project.note(f"Git ignores the {store.scope} store, {lacking}.")
         else:
             project.note(f"Not committed yet, so without an author: {', '.join(map(stem, uncommitted))}.")

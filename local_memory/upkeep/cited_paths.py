@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from local_memory.git import past, present
+from local_memory.git import ignoring, past
 from local_memory.search.covering import covers
 from local_memory.store import links
 from local_memory.upkeep.baselines import Claim
@@ -25,7 +25,8 @@ class CitedPaths:
         found = list(self._missing(claims))
         # What git now ignores is built or fetched in each clone, so it is rightly missing from this one.
         places = {each: each.was_in + "/" * (each.was_in in self._code.removed.folders) for each in found}
-        ignored = present.ignored(self._code.repo, [places[each] for each in found if not each.replacement])
+        gone = [places[each] for each in found if not each.replacement]
+        ignored = ignoring.ignored(self._code.repo, gone, even_tracked=True)
         return [each for each in found if each.replacement or places[each] not in ignored]
 
     def _missing(self, claims: list[Claim]) -> Iterator[Finding]:

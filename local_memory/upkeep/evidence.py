@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
-from local_memory.git import Repo, past
+from local_memory.git import Repo, commits
 from local_memory.store import edits
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
@@ -61,7 +61,9 @@ def confirm(project: Project, changes: ChangeSet, entry: Entry) -> Entry:
     }
     if entry.confirmed == edits.today() and project.places.top:
         # The date cannot show that it was checked again after the code had moved on. The commit can.
-        fields["confirmed-at"] = [head[:10]] if (head := past.head(Repo(project.places.top))) else None
+        fields["confirmed-at"] = (
+            [head[:10]] if (head := commits.find(Repo(project.places.top), "HEAD")) else None
+        )
     if (count := tally(topic)).open:
         fields["rulings"] = [*_rulings(topic), f"confirmed at {count.total}"]
     planned.set_fields(project, changes, entry, fields)

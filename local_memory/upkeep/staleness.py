@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from local_memory.errors import LocalMemoryError
-from local_memory.git import Repo, past
+from local_memory.git import Repo, commits, past
 from local_memory.git.present import Present, present
 from local_memory.store import broken, cache, edits
 from local_memory.store.entry import Entry
@@ -43,7 +43,7 @@ def findings(project: Project, since: str | None = None) -> tuple[list["Row"], l
         project.note("This is not a git repo, so only expiry was checked: the rest needs history.")
         return [], []
     repo = Repo(top)
-    start = None if since is None else past.commit_named(repo, since)
+    start = None if since is None else commits.named(repo, since)
     # A global memory is not about this repo, even where a path happens to match.
     stores = [store for store in project.own if store.scope != "global" and store.entries]
     if not stores or not (now := present(repo)).head:

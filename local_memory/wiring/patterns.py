@@ -6,7 +6,7 @@ from pathlib import Path
 
 from local_memory.changes.plan import ChangeSet, relative
 from local_memory.folders import within
-from local_memory.git import Repo, hooks
+from local_memory.git import Repo, ignoring
 from local_memory.store import layout
 from local_memory.store.places import Places
 from local_memory.wiring import blocks, shared
@@ -51,7 +51,7 @@ def store_ignored(places: Places) -> tuple[str, str] | None:
     """If git would pass over a new team memory: that fact as a sentence, and how to change it."""
     if not places.top or not within(places.team, places.top):
         return None
-    rule = hooks.ignore_rule(Repo(places.top), relative(places.team, places.top) + "/project/new.md")
+    rule = ignoring.rule(Repo(places.top), relative(places.team, places.top) + "/project/new.md")
     if not rule:
         return None
     where, pattern = rule

@@ -1,0 +1,28 @@
+"""From the name of a commit to its id."""
+
+from local_memory.errors import LocalMemoryError
+from local_memory.git import Repo
+
+
+def find(repo: Repo, name: str) -> str:
+    """The commit that `name` stands for; empty if none, as for HEAD before the first commit."""
+    if "\0" in name:
+        return ""
+    found = repo.text("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}", check=False)
+    return found if found.isalnum() else ""  # `^main` and `a..b` are ranges
+
+
+def named(repo: Repo, name: str) -> str:
+    """The same for a name that a person gave, which must be known."""
+    if not (found := find(repo, name)):
+        hint = "Check the name. In a shallow clone, fetch it first."
+        raise LocalMemoryError("not-found", f"Git knows no commit {name!r}.", hint)
+    return found
+
+
+def fork_point(repo: Repo, one: str, other: str) -> str:
+    found = repo.text("merge-base", one, other, check=False)
+    if not found:
+        hint = "In a shallow clone, run `git fetch --unshallow`."
+        raise LocalMemoryError("not-found", "Those two commits share no history.", hint)
+    return found
