@@ -3,7 +3,7 @@
 import pytest
 
 from local_memory.errors import LocalMemoryError
-from local_memory.git import Repo, authors, files, head, merges, past, present, staging
+from local_memory.git import Repo, authors, files, head, ignoring, merges, past, present, staging
 
 LINES = "".join(f"line {number}\n" for number in range(20))
 
@@ -45,7 +45,7 @@ def answers(folder, ids):
         "touches": (past.touches(top, ids), past.touches_below(top, "m")),
         "hunks": list(past.hunks(top, ids, ["*.md"])),
         "present": present.present(top),
-        "ignored": not present.ignored(top, ["code.py"]),
+        "ignored": not ignoring.ignored(top, ["code.py"]),
         "changed": staging.changed(top, ids[0], [":(glob)**/*.md"]),
         "mentioning": staging.mentioning(top, "HEAD", "m", "MORE"),
         "versions": staging.versions(store, "é.md"),
