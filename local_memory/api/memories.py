@@ -146,16 +146,16 @@ class Memories(Base):
 
     def forget(self, name: str, *, purge: bool = False, dry_run: bool = False) -> Outcome:
         """Move a memory to the trash or, with `purge`, remove it from the trash, undo and the caches too."""
-        from local_memory.topics import trash
+        from local_memory.topics import purging, trash
 
         if not purge:
             written = self._write(f"forget {name}", lambda p, c: trash.forget(p, c, p.resolve(name)), dry_run)
             return Outcome(changes=written.changes)
         places, changes, project = self._write(
-            "purge", partial(trash.purge, name=name), dry_run, undoable=False
+            "purge", partial(purging.purge, name=name), dry_run, undoable=False
         )
         if not dry_run:
-            trash.after_purge(project, places)
+            purging.after_purge(project, places)
         return Outcome(changes=changes)
 
     def restore(self, name: str, *, dry_run: bool = False) -> Outcome:
@@ -166,12 +166,9 @@ class Memories(Base):
 
     def undo(self, *, dry_run: bool = False) -> Outcome:
         """Take back the last write, unless a file that it wrote has changed since. Again takes the one before."""
-        from local_memory.topics import undoing
-        from local_memory.writing import write
+        from local_memory.changes import undoing
 
-        label, changes, _ = write(
-            self._project(), "undo", undoing.undo, dry_run=dry_run, undoable=False, sync=False
-        )
+        label, changes, _ = self._write("undo", undoing.undo, dry_run, undoable=False, sync=False)
         if label is None:
             message = "The record of the last write is damaged, so that write cannot be undone."
             raise LocalMemoryError("damaged", message, "Another `undo` takes back the one before it.")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from local_memory.changes.plan import relative
 from local_memory.errors import LocalMemoryError
 from local_memory.folders import within
-from local_memory.git import Repo, authors, files, past
+from local_memory.git import Repo, commits, files, ignoring, past
 from local_memory.store import layout, links, topic
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.names import fold
@@ -47,7 +47,7 @@ def differences(project: Project, span: str | None) -> list[Difference]:
     before, after = (_read(repo, {rel: ids[rel] for rel in rels if rel in ids}) for ids in (old, new))
     if not end:
         after = {rel: store.read(rel) or b"" for rel in store.entries if not store.path(rel).is_symlink()}
-        if after and not old and authors.is_ignored(repo, f"{folder}/{min(after)}"):
+        if after and not old and ignoring.ignored(repo, [f"{folder}/{min(after)}"]):
             project.note("Git ignores the team store, so it has no history and every memory counts as new.")
     same = {rel for rel in before if rel in after and decode(before[rel])[0] == decode(after[rel])[0]}
     was, now = (
@@ -64,11 +64,11 @@ def differences(project: Project, span: str | None) -> list[Difference]:
 def _ends(repo: Repo, span: str | None) -> tuple[str, str]:
     """An empty start is before the first commit, and an empty end is the work tree."""
     if not span:
-        return past.head(repo), ""
+        return commits.find(repo, "HEAD"), ""
     first, dots, second = (*re.split(r"(\.{2,3})", span, maxsplit=1), "", "")[:3]
-    start = past.commit_named(repo, first or "HEAD")
-    end = past.commit_named(repo, second or "HEAD") if dots else ""
-    return past.fork_point(repo, start, end) if dots == "..." else start, end
+    start = commits.named(repo, first or "HEAD")
+    end = commits.named(repo, second or "HEAD") if dots else ""
+    return commits.fork_point(repo, start, end) if dots == "..." else start, end
 
 
 def _read(repo: Repo, ids: dict[str, str]) -> dict[str, bytes]:

@@ -45,7 +45,7 @@ def answers(folder, ids):
         "touches": (past.touches(top, ids), past.touches_below(top, "m")),
         "hunks": list(past.hunks(top, ids, ["*.md"])),
         "present": present.present(top),
-        "ignored": not ignoring.ignored(top, ["code.py"]),
+        "ignored": not ignoring.ignored(top, ["code.py"], even_tracked=True),
         "changed": staging.changed(top, ids[0], [":(glob)**/*.md"]),
         "mentioning": staging.mentioning(top, "HEAD", "m", "MORE"),
         "versions": staging.versions(store, "é.md"),
