@@ -154,3 +154,13 @@ def test_git_merges_alone_when_the_driver_fails(stand_in, git, commit, put, team
     assert (team / "project.md").read_text() == "- base\n- two\n- one\n"
     assert (team / "project/a.md").read_text() == "<<<<<<< ours\ntwo\n=======\none\n>>>>>>> theirs\n"
     assert git("status", "--porcelain", "--", ":!*project.md") == "UU .claude/memory/project/a.md"
+
+
+@pytest.mark.parametrize("indexes", ["committed", "local"])
+def test_a_bisect_is_silent_and_changes_no_tracked_file(ws, git, attempt, commit, put, indexes):
+    ws.init(hosts=[], indexes=indexes), commit()
+    for name in "abc":  # by hand, so that committed indexes are out of line
+        put(f"project/{name}.md", f"Fact {name}.\n"), commit()
+    for step in (("start", "HEAD", "HEAD~3"), ("good",), ("reset",)):
+        done, said = attempt("bisect", *step)
+        assert done and "local-memory" not in said and git("status", "--porcelain") == ""
