@@ -24,6 +24,7 @@ class Outcome:
     changes: "list[Change]"
     memory: Memory | None = None  # the one that it was about, as it is afterwards
     similar: list[Memory] = field(default_factory=list)  # after `add`: others that say nearly the same
+    undone: str | None = None  # after `undo`: the command that was taken back
 
 
 class Base:

@@ -12,6 +12,9 @@ from local_memory.text import decode
 
 Words = str | Iterable[str]
 
+# The commands that also change git's settings, and what reverses each.
+_WIRING = {"init": "uninstall", "activate": "uninstall", "uninstall": "activate"}
+
 
 class Memories(Base):
     """A `name` is any unique suffix of `scope/folder/name`. Every write takes `dry_run`."""
@@ -61,7 +64,15 @@ class Memories(Base):
     def show(self, name: str) -> Memory:
         """One memory, with its body."""
         project = self._project()
-        return project.describe(project.resolve(name, linked=True), body=True)
+        try:
+            return project.describe(project.resolve(name, linked=True), body=True)
+        except LocalMemoryError as error:
+            from local_memory.topics import trash
+
+            if error.code == "not-found" and trash.matching(project, name):
+                hint = "`local-memory restore` brings it back."
+                raise LocalMemoryError("not-found", f"{name!r} is in the trash.", hint) from None
+            raise
 
     def list(
         self, *, scope: str | None = None, type: str | None = None, tags: Words = (), archived: bool = False
@@ -172,7 +183,11 @@ class Memories(Base):
         if label is None:
             message = "The record of the last write is damaged, so that write cannot be undone."
             raise LocalMemoryError("damaged", message, "Another `undo` takes back the one before it.")
-        return Outcome(changes=changes)
+        if label in _WIRING:
+            self._on_note(
+                f"Git's settings are not taken back. For those, run `local-memory {_WIRING[label]}`."
+            )
+        return Outcome(changes=changes, undone=label)
 
 
 def _settled(words: Words) -> Words:

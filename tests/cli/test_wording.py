@@ -79,3 +79,25 @@ def test_outside_git_init_asks_for_no_commit(cli, tmp_path):
     (tmp_path / "plain").mkdir()
     ran = cli("-C", "plain", "init")
     assert "git init" in ran.err and "Commit these files" not in ran.out
+
+
+def test_undo_names_what_it_took_back_and_what_it_cannot(cli, repo):
+    cli("init", "--no-hooks")
+    cli("add", "A fact", "--name", "a")
+    cli("forget", "a")
+    assert cli("undo").out.startswith("Took back `forget a`\n")
+    added, wired = cli("undo", "--json").json, cli("undo")
+    assert added["undone"] == "add" and "notes" not in added
+    assert "local-memory uninstall" in wired.err
+
+
+def test_a_forgotten_memory_is_said_to_be_in_the_trash(cli, repo):
+    cli("add", "A fact", "--name", "a")
+    cli("forget", "a")
+    ran = cli("show", "a")
+    assert ran.status == 1 and "is in the trash" in ran.err and "restore" in ran.err
+
+
+def test_a_failed_check_ends_with_the_command_that_mends_it(cli, put):
+    put("a.md", "Text.")
+    assert cli("sync", "--check").out.endswith("Run `local-memory sync`.\n")

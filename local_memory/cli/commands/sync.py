@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from local_memory.cli import options
+from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
 from local_memory.cli.writes import written
 from local_memory.workspace import Workspace
@@ -24,4 +24,12 @@ def command(
     outcome = ws.sync(dry_run=dry_run or check)
     preview = dry_run or (check and bool(outcome.changes))
     reply = written(outcome, preview, "Synced the indexes", "The indexes are in line.")
-    return reply._replace(status=int(check and bool(outcome.changes)))
+    if not check or not outcome.changes:
+        return reply
+
+    def show() -> None:
+        for change in outcome.changes:
+            output.diff(change.diff)
+        output.say(("The indexes are out of line. Run `local-memory sync`.", "bold"))
+
+    return reply._replace(show=show, status=1)

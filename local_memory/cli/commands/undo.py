@@ -14,6 +14,7 @@ def command(ws: Workspace, dry_run: options.DryRun = False) -> Reply:
 
     Run it again for the one before. It is refused if a file that the write changed has changed since.
     """
-    return written(
-        ws.undo(dry_run=dry_run), dry_run, "Took back the last write", "It was taken back already."
-    )
+    outcome = ws.undo(dry_run=dry_run)
+    last = f"`{outcome.undone}`"
+    reply = written(outcome, dry_run, f"Took back {last}", f"Nothing of {last} was left to take back.")
+    return reply._replace(data={"undone": outcome.undone, **(reply.data or {})})
