@@ -71,7 +71,7 @@ def take(project: Project, known: dict[str, set[str]], room: int = LIMIT) -> Sna
 
 def _rank(item: _Item) -> tuple[bool, float, int]:
     entry = item.entry
-    return not (entry and entry.pinned), -((entry.confidence or 0.5) if entry else 0), item.place
+    return not (entry and entry.pinned), -entry.rating if entry else 0, item.place
 
 
 def _rows(project: Project, store: Store, known: dict[str, set[str]]) -> list[tuple[str, Entry | None]]:

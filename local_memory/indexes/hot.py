@@ -9,7 +9,6 @@ from local_memory.store.entry import Entry
 from local_memory.store.pointers import Line
 from local_memory.store.store import Store
 
-_UNRATED = 0.5  # between tentative and confirmed
 _LEAST_POINTERS = 10
 
 
@@ -43,9 +42,8 @@ def ranked(store: Store, entries: list[Entry]) -> list[Entry]:
     backlinks = store.backlinks
 
     def rank(entry: Entry) -> tuple[bool, float, int, str]:
-        confidence = _UNRATED if entry.confidence is None else entry.confidence
         recency = max(entry.updated, entry.created, entry.confirmed)
-        return entry.pinned, confidence, len(backlinks.get(entry.rel, ())), recency
+        return entry.pinned, entry.rating, len(backlinks.get(entry.rel, ())), recency
 
     return sorted(sorted(entries, key=lambda entry: entry.rel), key=rank, reverse=True)
 

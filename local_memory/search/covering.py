@@ -20,7 +20,7 @@ def covering(project: Project, *paths: str, stores: Sequence[Store] | None = Non
     """The active memories whose `paths` cover one of these files, those that name it most closely first."""
     found = closeness(project, paths, stores)
     active = [entry for entry in found if project.store(entry.scope).status(entry) == "active"]
-    return sorted(active, key=lambda entry: (-found[entry], -(entry.confidence or 0.5), entry.id))
+    return sorted(active, key=lambda entry: (-found[entry], -entry.rating, entry.id))
 
 
 def closeness(

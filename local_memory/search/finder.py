@@ -52,10 +52,9 @@ class Found:
 
     @property
     def tie_break(self) -> float:
-        confidence = 0.5 if self.entry.confidence is None else self.entry.confidence
         day = self.entry.updated or self.entry.created
         age = max((date.today() - date.fromisoformat(day)).days, 0) if day else 365
-        return self.best.score * (CONFIDENCE * confidence + RECENCY * 365 / (365 + age))
+        return self.best.score * (CONFIDENCE * self.entry.rating + RECENCY * 365 / (365 + age))
 
     @property
     def score(self) -> float:

@@ -42,6 +42,11 @@ class Entry(NamedTuple):
     def id(self) -> str:
         return f"{self.scope}/{self.rel[:-3]}"
 
+    @property
+    def rating(self) -> float:
+        """Its confidence for ranking. One that states none stands between tentative and confirmed."""
+        return 0.5 if self.confidence is None else self.confidence
+
 
 def digest(data: bytes) -> int:
     return zlib.crc32(data) << 31 ^ zlib.adler32(data)

@@ -12,7 +12,9 @@ _MONTHS = (
 _TIME = r"(?:[Tt_ ,]+(?:at )?\d{1,2}[:.]\d\d.*|[Tt]\d{4,6}.*| ?Z|[ ,]+\d{1,2} ?[AaPp][Mm].*)?"
 _YEAR_FIRST = rf"(\d{{4}})(?:[-/. 年년] ?(\d\d?)[-/. 月월] ?(\d\d?)[日일.]?|(\d\d)(\d\d)){_TIME}"
 _YEAR_LAST = rf"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{{4}}){_TIME}"
-_LEVELS = {"tentative": 0.3, "low": 0.3, "confirmed": 0.7, "medium": 0.7, "settled": 0.9, "high": 0.9}
+CONFIDENCE_STEPS = TENTATIVE, CONFIRMED, SETTLED = 0.3, 0.7, 0.9
+_LEVELS = {"tentative": TENTATIVE, "confirmed": CONFIRMED, "settled": SETTLED}
+_LEVELS |= {"low": TENTATIVE, "medium": CONFIRMED, "high": SETTLED}
 
 
 def to_date(text: str) -> str:

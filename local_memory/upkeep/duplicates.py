@@ -19,9 +19,8 @@ def keeper_first(project: Project, a: Entry, b: Entry) -> tuple[Entry, Entry]:
     store = project.store(a.scope)
 
     def worth(entry: Entry) -> tuple[object, ...]:
-        rated = 0.5 if entry.confidence is None else entry.confidence
         linked = len(store.backlinks.get(entry.rel, ()))
-        return not entry.expires, entry.pinned, rated, linked, len(store.body(entry))
+        return not entry.expires, entry.pinned, entry.rating, linked, len(store.body(entry))
 
     return (b, a) if worth(b) > worth(a) else (a, b)
 

@@ -16,13 +16,12 @@ from local_memory.store.entry import Entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.store.topic import Topic
+from local_memory.store.values import CONFIDENCE_STEPS
 from local_memory.text import one_line
 from local_memory.topics import moving, planned
 from local_memory.topics.given import Given
 
-STEPS = TENTATIVE, CONFIRMED, SETTLED = 0.3, 0.7, 0.9
 LOWERS, RETIRES = 2, 3
-_UNRATED = 0.5
 _LONGEST = 500
 
 
@@ -53,9 +52,9 @@ def disputed(store: Store) -> list[tuple[Entry, Tally]]:
 
 def confirm(project: Project, changes: ChangeSet, entry: Entry) -> Entry:
     _refuse_retired(project, entry, "confirmed")
-    topic, now = planned.topic_of(project, changes, entry), _level(entry)
+    topic, now = planned.topic_of(project, changes, entry), entry.rating
     fields: dict[str, Any] = {
-        "confidence": next((step for step in STEPS if step > now), now),
+        "confidence": next((step for step in CONFIDENCE_STEPS if step > now), now),
         "last-confirmed": edits.today(),
         "confirmed-at": None,
     }
@@ -89,9 +88,9 @@ def contradict(project: Project, changes: ChangeSet, entry: Entry, observation: 
 def rule(project: Project, changes: ChangeSet, entry: Entry) -> Entry:
     """Do what the open observations call for. After a merge, that can be more than either side saw."""
     topic = planned.topic_of(project, changes, entry)
-    count, now = tally(topic), _level(entry)
+    count, now = tally(topic), entry.rating
     if count.due == "lower":
-        lower = max((step for step in STEPS if step < now), default=now)
+        lower = max((step for step in CONFIDENCE_STEPS if step < now), default=now)
         fields = {"confidence": lower, "rulings": [*_rulings(topic), f"lowered at {count.total}"]}
         planned.set_fields(project, changes, entry, fields)
     elif count.due == "retire":
@@ -100,10 +99,6 @@ def rule(project: Project, changes: ChangeSet, entry: Entry) -> Entry:
         )
         return moving.archive(project, changes, entry)
     return planned.now(project, changes, entry)
-
-
-def _level(entry: Entry) -> float:
-    return _UNRATED if entry.confidence is None else entry.confidence
 
 
 def _rulings(topic: Topic) -> list[str]:

@@ -9,7 +9,7 @@ from local_memory.journal import usage
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
-from local_memory.upkeep.evidence import SETTLED
+from local_memory.store.values import SETTLED
 
 IDLE_DAYS = 90
 WATCHED_DAYS = 30

@@ -11,8 +11,8 @@ from local_memory.store import edits, links, private, secrets
 from local_memory.store.entry import Entry
 from local_memory.store.links import Link
 from local_memory.store.project import Project
+from local_memory.store.values import SETTLED
 from local_memory.topics import moving, planned
-from local_memory.upkeep.evidence import SETTLED
 
 _FOLDERS = ("docs/decisions", "docs/adr", "docs/adrs", "docs/architecture/decisions", "docs/design-docs")
 _STORE = ".claude/memory"

@@ -133,6 +133,13 @@ def test_the_memories_that_cover_a_file(memo, look):
     assert "## exact: x" in told.text
 
 
+def test_no_confidence_at_all_ranks_below_a_little(memo, look, ws):
+    memo("a-none", "x", paths=["db"], confidence=0)
+    memo("b-little", "y", paths=["db"], confidence=0.3)
+    memo("c-unstated", "z", paths=["db"])
+    assert [entry.name for entry in covering(look(), "db/a.sql")] == ["c-unstated", "b-little", "a-none"]
+
+
 def test_recall_for_a_hook_loads_no_heavy_library(five, recalled):
     recalled("warm the caches")
     script = (

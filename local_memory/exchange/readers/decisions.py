@@ -6,7 +6,7 @@ import re
 from local_memory.exchange import scrubbing
 from local_memory.exchange.readers import documents
 from local_memory.exchange.reading import Reading, day, day_in, spelled
-from local_memory.store import layout, links
+from local_memory.store import layout, links, values
 from local_memory.topics import sections
 
 NUMBERED = re.compile(r"(?i)(?:adr[-_ ]?)?(\d{1,8})[-_ .]")
@@ -35,7 +35,7 @@ def decisions(reading: Reading, paths: list[str]) -> None:
         note.archived = any(re.match(_RETIRED, line) for line in status.split("\n"))
         note.fields["tags"] = list(dict.fromkeys([*found.get("tags", ()), "decision"]))
         if re.match(r"(?i)\W*+(?:proposed|draft)", status) and "confidence" not in found:
-            note.fields["confidence"] = 0.3
+            note.fields["confidence"] = values.TENTATIVE
         for chain in re.finditer(_CHAIN, status):
             field = "superseded-by" if chain[1] else "supersedes"
             named = [layout.stem(link.target) for link in links.find(chain[2]) if not link.wiki]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from local_memory.journal.event import Event
+from local_memory.store.values import TENTATIVE
 
 if TYPE_CHECKING:
     from local_memory.changes.report import Change
     from local_memory.store.memory import Memory
 
 RECURS = 3  # conversations, or runs of a recipe
-CONFIDENCE = 0.3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,7 @@ class Lesson:
     successes: int | None = None
     failures: int | None = None
     memory: str | None = None  # of a tally: the recipe's id
-    confidence: float = CONFIDENCE
+    confidence: float = TENTATIVE
 
     def to_dict(self) -> dict[str, Any]:
         public = {key: value for key, value in vars(self).items() if key != "steps"}
