@@ -6,18 +6,9 @@ from local_memory.store import private, secrets
 PRIVATE = "private text"
 
 
-def without_private(text: str) -> str:
-    """Stripping may join the halves of another tag, so it is repeated, and gives up on what keeps doing so."""
-    for _ in range(5):
-        if not private.find(text):
-            return text
-        text = private.strip(text)
-    return ""
-
-
 def showable(text: str) -> str:
     """`text` as a report may show it."""
-    return secrets.mask(without_private(text))
+    return secrets.mask(private.strip(text))
 
 
 def scrub(text: str, path: str, line: int | None = None) -> tuple[str, list[Passage]]:
@@ -26,7 +17,7 @@ def scrub(text: str, path: str, line: int | None = None) -> tuple[str, list[Pass
     found += [Passage(path, line or s.line, f"a secret ({s.kind})") for s in secrets.find(text)]
     if not found:
         return text, found
-    text = without_private(text)
+    text = private.strip(text)
     parts, kept = [], 0
     for secret in secrets.find(text):
         parts += [text[kept : secret.start], f"[redacted {secret.kind}]"]

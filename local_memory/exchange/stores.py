@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from local_memory.changes.ledger import PENDING
 from local_memory.exchange import packed, scrubbing
 from local_memory.exchange.results import Passage
 from local_memory.store import layout, pointers, private
@@ -12,8 +13,8 @@ from local_memory.text import decode, encode
 
 
 def is_ours(rel: str) -> bool:
-    """The lock and the drafts of a running write, which are no part of a store."""
-    return bool(re.fullmatch(r"\.lock.*|(?:.*/)?\.lm-[^/]*", rel))
+    """The lock, the drafts and the record of a write that runs or was killed: no part of a store."""
+    return rel.lower() == PENDING or bool(re.fullmatch(r"\.lock.*|(?:.*/)?\.lm-[^/]*", rel))
 
 
 def public_bytes(rel: str, data: bytes) -> bytes:
@@ -26,7 +27,7 @@ def public_bytes(rel: str, data: bytes) -> bytes:
         text = "".join(
             (private.strip(line.text) if line.kind == "pointer" else line.text) + "\n" for line in lines
         )
-    return encode(scrubbing.without_private(text), style)
+    return encode(private.strip(text), style)
 
 
 def public_files(store: Store, left_out: list[Passage]) -> dict[str, bytes]:

@@ -9,15 +9,21 @@ import re
 
 _TAG = r"<(/?)private(?:\s{1,20}[\w-]{1,40}=[^<>]{0,200})?\s{0,20}>"
 _CODE_SPAN = r"`[^`\n]{1,200}`"
+_ROUNDS = 5
 
 
 def strip(text: str) -> str:
-    """`text` without its private parts."""
-    parts, kept = [], 0
-    for start, end in _spans(text):
-        parts.append(text[kept:start])
-        kept = end
-    return "".join(parts) + text[kept:]
+    """`text` without its private parts.
+
+    Taking one out may join the halves of another tag, so it is repeated. Nothing is left of a text that
+    keeps doing that.
+    """
+    for _ in range(_ROUNDS):
+        if not (spans := _spans(text)):
+            return text
+        starts, ends = zip(*spans, strict=True)
+        text = "".join(text[at:until] for at, until in zip((0, *ends), (*starts, len(text)), strict=True))
+    return ""
 
 
 def find(text: str) -> list[int]:

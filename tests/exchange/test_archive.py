@@ -5,6 +5,7 @@ import json
 import stat
 import tarfile
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -72,6 +73,15 @@ def test_private_text_is_left_out_and_the_user_is_told(ws, notes, tmp_path):
     assert any("byte for byte" in note for note in notes)
     again = ws.import_(tmp_path / "a.zip")
     assert (again.changes, again.left_out) == ([], [])
+
+
+def test_the_record_of_a_killed_write_stays_behind(ws, put, tmp_path):
+    """It holds whole files, compressed, where no check for private text can see."""
+    ws.add("We deploy on Tuesdays")
+    put(".pending", zlib.compress(b"<private>hunter</private>"))
+    ws.export(tmp_path / "out.zip")
+    with zipfile.ZipFile(tmp_path / "out.zip") as archive:
+        assert [name for name in archive.namelist() if "/." in name] == ["team/.gitignore"]
 
 
 def test_a_store_in_use_gains_what_it_lacks_and_keeps_its_own(ws, filled, tmp_path, elsewhere):

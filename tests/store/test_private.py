@@ -30,3 +30,12 @@ def test_private_text_is_removed(text, kept, lines):
 )
 def test_a_mention_is_not_private(text):
     assert (private.strip(text), private.find(text)) == (text, [])
+
+
+@pytest.mark.parametrize("depth", [1, 3, 30])
+def test_stripping_leaves_no_tag_that_it_has_joined(depth):
+    tag = "<private>"
+    for _ in range(depth):
+        tag = f"<pri{tag}x</private>vate>"
+    kept = private.strip(f"a {tag}hunter</private> b")
+    assert kept == ("" if depth == 30 else "a  b")
