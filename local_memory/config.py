@@ -144,6 +144,11 @@ class Settings:
             if os.environ.get(variable):
                 self._take({key: os.environ[variable]}, "environment", variable)
 
+    def refuse_if_readonly(self) -> None:
+        if self.readonly:
+            message = "Memory is read-only here: LOCAL_MEMORY_READONLY or the setting `readonly` is on."
+            raise LocalMemoryError("read-only", message, "Turn it off to write.")
+
     def _read(self, path: str) -> dict[str, object]:
         try:
             return self._read_table(path)

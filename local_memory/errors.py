@@ -19,6 +19,12 @@ def invalid(message: str, hint: str = "") -> LocalMemoryError:
     return LocalMemoryError("usage", message, hint)
 
 
+def check_limit(limit: int) -> None:
+    """For the most results that a caller asks for."""
+    if limit < 1:
+        raise invalid(f"The limit must be 1 or more, not {limit}.")
+
+
 def from_os_error(error: OSError) -> LocalMemoryError:
     """Word a refusal by the operating system."""
     cause = error.strerror or str(error)

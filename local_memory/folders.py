@@ -48,6 +48,12 @@ def within(path: "str | os.PathLike[str]", folder: "str | os.PathLike[str]") -> 
     return inner == outer or inner.startswith(outer + os.sep)
 
 
+def located(path: str) -> str:
+    """`path` with the links in its folders resolved. If it is a link itself, it stays one."""
+    folder, name = os.path.split(path)
+    return os.path.join(os.path.realpath(folder), name)
+
+
 def make_private(folder: "str | os.PathLike[str]") -> None:
     """Create `folder`, and any missing parent, for this user's eyes only."""
     if not os.path.isdir(folder):

@@ -72,6 +72,28 @@ def inert(text: str) -> str:
     return re.sub(_CONTROL, "\ufffd", text)
 
 
+def cut(text: str, limit: int) -> str:
+    """`text` in at most `limit` characters."""
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def split_lines(text: str) -> list[str]:
+    """Each with its end. It splits at line feeds only, as git does; `str.splitlines` also at form feeds."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def from_argument(text: str) -> str:
+    """A caller's text, read as a file's would be. Python escapes the bytes of an argument that is not UTF-8."""
+    try:
+        return decode(text.encode("utf-8", "surrogateescape"))[0]
+    except UnicodeEncodeError:
+        return decode(text.encode("utf-8", "replace"))[0]
+
+
 def _characters(data: bytes) -> tuple[str, Style, bool]:
     bom, encoding = next((pair for pair in _BOMS if data.startswith(pair[0])), (b"", "utf-8"))
     if not bom and 0 in data[:200]:
@@ -102,13 +124,13 @@ def _splice(original: str, text: str, newline: str) -> str:
     end = "\r" if newline == "\r" else "\n"
     old = re.findall(f"[^{end}]*{end}|[^{end}]+", original)
     plain = [re.sub(f"\r?{end}\\Z", "\n", _mend(line)) for line in old]
-    new = re.findall("[^\n]*\n|[^\n]+", text)
-    lines = [line.replace("\n", newline) for line in new]
+    new = split_lines(text)
+    spliced = [line.replace("\n", newline) for line in new]
     shorter = min(len(old), len(new))
     head = next((n for n in range(shorter) if plain[n] != new[n]), shorter)
     tail = next((n for n in range(shorter - head) if plain[-1 - n] != new[-1 - n]), shorter - head)
     middle = SequenceMatcher(None, plain[head : len(old) - tail], new[head : len(new) - tail])
     runs = [(head + a, head + b, size) for a, b, size in middle.get_matching_blocks()]
     for a, b, size in [(0, 0, head), *runs, (len(old) - tail, len(new) - tail, tail)]:
-        lines[b : b + size] = old[a : a + size]
-    return "".join(lines)
+        spliced[b : b + size] = old[a : a + size]
+    return "".join(spliced)

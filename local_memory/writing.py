@@ -47,10 +47,8 @@ def write(
     try:
         if dry_run:
             changes, written = _planned(project, plan, sync)
-        elif project.settings.readonly:
-            message = "Memory is read-only here: LOCAL_MEMORY_READONLY or the setting `readonly` is on."
-            raise LocalMemoryError("read-only", message, "Turn it off to write.")
         else:
+            project.settings.refuse_if_readonly()
             changes, written = _Writer(project, label, plan, undoable, sync, wait).run()
     except OSError as error:
         raise from_os_error(error) from error
@@ -76,7 +74,7 @@ def sync(
 
 def _planned(project: Project, plan: Plan[T], sync: bool) -> tuple[ChangeSet, Written[T]]:
     places = project.places
-    shared = (places.top or places.root, places.state, os.path.dirname(config.user_file()))
+    shared = (places.checkout, places.state, os.path.dirname(config.user_file()))
     changes = ChangeSet([*shared, *(store.root for store in project.own if not store.refusal)])
     value = plan(project, changes)
     after = {}

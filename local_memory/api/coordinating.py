@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from local_memory.api.base import Base
+from local_memory.store.values import each
 
 if TYPE_CHECKING:
     from local_memory.coordination.leases import Lease
@@ -74,6 +75,4 @@ class Coordinating(Base):
         """Stop seeing these signals."""
         from local_memory.coordination import signals
 
-        return signals.acknowledge(
-            self._project().places, [ids] if isinstance(ids, str) else ids, holder, dry_run
-        )
+        return signals.acknowledge(self._project().places, each(ids), holder, dry_run)

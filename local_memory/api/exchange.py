@@ -28,7 +28,7 @@ class Exchange(Base):
         from local_memory.exchange import importing
         from local_memory.exchange.results import Imported
 
-        wanted = _words(tags)
+        wanted = values.to_items(tags)
         report, changes, project = self._write(
             "import",
             lambda project, changes: importing.plan(
@@ -60,7 +60,7 @@ class Exchange(Base):
         """Write the team store, or `scopes`, to `output`. `personal` adds the personal and global stores."""
         from local_memory.exchange import exporting
 
-        wanted = [*(_words(scopes) or ["team"]), *(layout.SCOPES[1:] if personal else ())]
+        wanted = [*(values.to_items(scopes) or ["team"]), *(layout.SCOPES[1:] if personal else ())]
         try:
             return exporting.export(
                 self._project(), os.fspath(output), format, wanted, force=force, dry_run=dry_run
@@ -96,7 +96,3 @@ class Exchange(Base):
         project = self._project()
         project.settings.links = written.value
         return Linked(links=linking.listed(project), changes=written.changes)
-
-
-def _words(given: str | Iterable[str]) -> list[str]:
-    return [word for text in ([given] if isinstance(given, str) else given) for word in values.to_list(text)]

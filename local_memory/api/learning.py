@@ -1,11 +1,11 @@
 """Learning from work: the journal, warnings, and what grows from it into memory."""
 
-from collections.abc import Iterable
 from datetime import date
 from typing import TYPE_CHECKING
 
 from local_memory.api.base import Base, described
 from local_memory.errors import invalid
+from local_memory.store.values import Words, each
 
 if TYPE_CHECKING:
     from local_memory.journal.distilling.proposal import Distilled, Lesson
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from local_memory.journal.subjects import Page
     from local_memory.journal.usage import Usage
     from local_memory.journal.warning import ActionWarning
-
-Words = str | Iterable[str]
 
 
 class Learning(Base):
@@ -104,7 +102,7 @@ class Learning(Base):
 
         project = self._project()
         project.store(scope)  # refuses an unknown one
-        lessons = proposing.chosen(proposing.propose(project), [ids] if isinstance(ids, str) else ids)
+        lessons = proposing.chosen(proposing.propose(project), each(ids))
         if not apply or not lessons:
             return Distilled(proposals=lessons, memories=[], changes=[])
         entries, changes, after = self._write(
@@ -116,7 +114,7 @@ class Learning(Base):
         """Stop `distill` from making these proposals."""
         from local_memory.journal.distilling import proposing
 
-        wanted = [ids] if isinstance(ids, str) else list(ids)
+        wanted = each(ids)
         if not wanted:
             raise invalid("Name the proposals to dismiss.", "`distill` lists their ids.")
         lessons = self.distill(wanted).proposals

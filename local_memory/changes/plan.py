@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from local_memory.errors import LocalMemoryError
-from local_memory.folders import within
+from local_memory.folders import located, within
 
 PathLike = str | os.PathLike[str]
 
@@ -161,8 +161,7 @@ class ChangeSet:
 
     def _locate(self, path: PathLike, *, follow: bool) -> str:
         spelled = os.path.abspath(path)
-        folder, name = os.path.split(spelled)
-        real = os.path.join(os.path.realpath(folder), name)
+        real = located(spelled)
         planned = self._after.get(real)
         if follow and planned and planned.link:
             real = os.path.realpath(os.path.join(os.path.dirname(real), os.fsdecode(planned.data)))

@@ -99,5 +99,5 @@ def _merging_overflowed(project: Project, store: Store, name: str) -> bool:
 
 
 def _shown(project: Project, path: Path) -> str:
-    top = project.places.top or project.places.root
+    top = project.places.checkout
     return relative(path, top) if within(path, top) else str(path)

@@ -110,7 +110,3 @@ def short(path: "str | os.PathLike[str]") -> str:
     if within(path, here):
         return os.path.relpath(path, here)
     return os.path.join("~", os.path.relpath(path, home())) if within(path, home()) else os.fspath(path)
-
-
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

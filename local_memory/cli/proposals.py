@@ -10,7 +10,7 @@ from local_memory.cli import output
 from local_memory.cli.editor import Draft
 from local_memory.cli.writes import show_changes
 from local_memory.errors import LocalMemoryError
-from local_memory.text import inert
+from local_memory.text import count, inert
 from local_memory.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -51,12 +51,12 @@ def show_all(proposals: "list[Proposal]") -> None:
         return
     safe = sum(proposal.safe for proposal in proposals)
     also = f" `local-memory merge --safe` settles {safe}." if safe else ""
-    output.say(f"{output.count(len(proposals), 'proposal')}. Run `local-memory merge ID --choose X`.{also}")
+    output.say(f"{count(len(proposals), 'proposal')}. Run `local-memory merge ID --choose X`.{also}")
 
 
 def show_resolution(resolution: "Resolution", dry_run: bool) -> None:
-    count = len(resolution.settled)
-    headline = f"Settled {output.count(count, 'proposal')}" if count else "Nothing is safe to settle."
+    number = len(resolution.settled)
+    headline = f"Settled {count(number, 'proposal')}" if number else "Nothing is safe to settle."
     show_changes(resolution.changes, dry_run, headline)
     for problem in resolution.problems:
         output.say((f"{output.short(problem.path)}:{problem.line}: ", "red"), problem.message)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from local_memory.cli import output
 from local_memory.cli.reply import Reply
+from local_memory.text import count
 
 if TYPE_CHECKING:
     from local_memory.api.base import Outcome
@@ -37,7 +38,7 @@ def show_changes(changes: Sequence["Change"], dry_run: bool, headline: str) -> N
     if len(listed) > _LISTED:
         output.say((f"  and {len(listed) - _LISTED:,} more", "dim"))
     if inner:
-        output.say((f"  {'and ' * bool(listed)}{output.count(len(inner), 'file')} in {_INNER}", "dim"))
+        output.say((f"  {'and ' * bool(listed)}{count(len(inner), 'file')} in {_INNER}", "dim"))
 
 
 def written(outcome: "Outcome", dry_run: bool, headline: str, unchanged: str = "Nothing to change.") -> Reply:

@@ -5,7 +5,7 @@ It keeps the fixed start and end of each `paths` pattern. A wrong yes only costs
 
 import os
 
-from local_memory.folders import within
+from local_memory.folders import located, within
 from local_memory.store import cache
 from local_memory.store.places import Places, cache_folder
 from local_memory.store.scan import scan
@@ -18,8 +18,8 @@ Ends = list[tuple[str, str, str]]  # a pattern's start, its end, and the memory'
 
 def possible(places: Places, stores: list[str], files: tuple[str, ...]) -> set[str]:
     """The ids of the memories that may cover one of `files`. `stores` are the folders of the three scopes."""
-    real = [os.path.join(os.path.realpath(os.path.dirname(file)), os.path.basename(file)) for file in files]
-    bases = {places.root, places.top or places.root}
+    real = [located(file) for file in files]
+    bases = {places.root, places.checkout}
     rels = [
         file[len(base) + 1 :].replace(os.sep, "/") for file in real for base in bases if within(file, base)
     ]

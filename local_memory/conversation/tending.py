@@ -77,7 +77,7 @@ def written_since(project: Project, moment: int | None) -> bool:
 def shown(project: Project, store: Store, rel: str = "") -> str:
     """A path that the agent can open from where it is."""
     path, cwd = store.path(rel), project.places.cwd
-    near = within(path, project.places.top or project.places.root)
+    near = within(path, project.places.checkout)
     return (os.path.relpath(path, cwd) if near else str(path)).replace(os.sep, "/")
 
 

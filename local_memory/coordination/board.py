@@ -9,7 +9,7 @@ from typing import Any
 
 from local_memory import folders
 from local_memory.errors import LocalMemoryError, from_os_error, invalid
-from local_memory.journal import keeping, times
+from local_memory.journal import times
 from local_memory.journal.event import DAY, moment
 from local_memory.journal.noting import named_conversation
 from local_memory.journal.scrubbing import scrub
@@ -62,7 +62,7 @@ class Board:
         from local_memory.changes import disk, locks
         from local_memory.changes.plan import Image
 
-        keeping.refuse_if_readonly(self._places)
+        self._places.settings.refuse_if_readonly()
         try:
             folders.make_private(self._folder)
             with locks.locked(self._folder, _WAIT):
@@ -79,7 +79,7 @@ def identity(places: Places, given: str | None, *, conversation: str = "") -> st
     if given is not None:
         return label(given, "holder")
     named = os.environ.get("LOCAL_MEMORY_HOLDER", "").strip() or conversation or named_conversation()
-    return label(named, "holder") if named else (places.top or places.root)[-200:]
+    return label(named, "holder") if named else (places.checkout)[-200:]
 
 
 def label(given: str, what: str) -> str:

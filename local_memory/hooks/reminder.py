@@ -90,7 +90,7 @@ def _weight(event: Event, call: Event) -> int:
         return 0
     if call.tool == "shell":
         return _FAILURE if call.name == "tool-failed" else _COMMAND
-    project = event.places.top or event.places.root
+    project = event.places.checkout
     in_project = any(
         within(os.path.realpath(path), project) for path in call.files
     )  # not a plan or a scratch file

@@ -5,12 +5,11 @@ from functools import cached_property
 from local_memory.journal import failures, scrubbing
 from local_memory.journal.event import INSTEAD, Event
 from local_memory.journal.journal import Journal
-from local_memory.journal.scrubbing import cut
 from local_memory.journal.shell import output
 from local_memory.journal.shell.invocation import LONGEST, Invocation
 from local_memory.journal.shell.likeness import alike
 from local_memory.journal.trail import Trail
-from local_memory.text import one_line
+from local_memory.text import cut, one_line
 
 _REACH = 6  # commands after a failure among which its fix is looked for
 _STOPPED = (130, 143, -2, -15)  # by Ctrl-C or a polite kill

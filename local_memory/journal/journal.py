@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 
+from local_memory.folders import located
 from local_memory.journal.days import Days
 from local_memory.journal.event import Event
 from local_memory.journal.index import Index
@@ -18,7 +19,7 @@ class Journal:
 
     def __init__(self, places: Places, on_note: Callable[[str], None] = lambda note: None) -> None:
         self.places = places
-        self.top = places.top or places.root
+        self.top = places.checkout
         self.folder = os.path.join(places.state, "journal")
         self.days = Days(self.folder, places.settings.journal_days, on_note)
 
@@ -58,7 +59,7 @@ class Journal:
 
     def relative(self, path: str) -> str:
         """An absolute path as a `/` path from the top level; empty if it is outside the project."""
-        real = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+        real = located(path)
         inside = real.startswith(self.top.rstrip(os.sep) + os.sep)
         return os.path.relpath(real, self.top).replace(os.sep, "/") if inside else ""
 

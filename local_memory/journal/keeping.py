@@ -4,7 +4,6 @@ import os
 from contextlib import suppress
 
 from local_memory import config, folders
-from local_memory.errors import LocalMemoryError
 from local_memory.journal import trail, usage
 from local_memory.journal.event import stamp
 from local_memory.journal.journal import Journal
@@ -57,16 +56,10 @@ def purge(places: Places, before: str | None, *, dry_run: bool) -> list[str]:
     journal = Journal(places)
     paths = [path for path, (day, _) in _files(journal).items() if before is None or day < before]
     if not dry_run:
-        refuse_if_readonly(places)
+        places.settings.refuse_if_readonly()
         _remove(paths)
         shutil.rmtree(journal.cache, ignore_errors=True)
     return paths
-
-
-def refuse_if_readonly(places: Places) -> None:
-    if places.settings.readonly:
-        message = "Memory is read-only here: LOCAL_MEMORY_READONLY or the setting `readonly` is on."
-        raise LocalMemoryError("read-only", message, "Turn it off to write.")
 
 
 def _files(journal: Journal) -> dict[str, tuple[str, int]]:

@@ -6,14 +6,14 @@ import time
 from collections.abc import Callable, Iterable
 
 from local_memory.errors import from_os_error, invalid
-from local_memory.journal import failures, keeping, lines, phrases, trail, words
+from local_memory.journal import failures, lines, phrases, trail, words
 from local_memory.journal.event import KINDS, Event, moment
 from local_memory.journal.journal import Journal
-from local_memory.journal.scrubbing import cut, scrub
+from local_memory.journal.scrubbing import scrub
 from local_memory.journal.shell.invocation import LONGEST, Invocation
 from local_memory.journal.shell.likeness import alike
 from local_memory.store import fields, values
-from local_memory.text import decode
+from local_memory.text import cut, from_argument
 
 LONGEST_TEXT = 10_000
 _ACTIVE = 15 * 60  # seconds since a conversation's last hook
@@ -47,7 +47,7 @@ def log(
     hidden = trail.Trail(journal, conversation).hidden()
 
     def clean(given: str) -> str:
-        return scrub(_as_text(given), hidden)
+        return scrub(from_argument(given), hidden)
 
     if not (said := clean(text)):
         why = (
@@ -74,7 +74,7 @@ def log(
     if kind == "solution":
         event.fixes = _solved(journal, event)
     if not dry_run:
-        keeping.refuse_if_readonly(journal.places)
+        journal.places.settings.refuse_if_readonly()
         try:
             journal.append(event, durable=True)
         except OSError as refusal:
@@ -136,13 +136,4 @@ def _solved(journal: Journal, solution: Event) -> str:
 
 
 def _items(given: str | Iterable[str], clean: Callable[[str], str]) -> list[str]:
-    texts = [given] if isinstance(given, str) else given
-    return [cut(item, 300) for text in texts for item in values.to_list(clean(text))][:50]
-
-
-def _as_text(given: str) -> str:
-    """An argument that was not UTF-8 arrives with its bytes escaped."""
-    try:
-        return given if given.isprintable() else decode(given.encode("utf-8", "surrogateescape"))[0]
-    except UnicodeEncodeError:
-        return given
+    return [cut(item, 300) for item in values.to_items(map(clean, values.each(given)))][:50]

@@ -2,7 +2,7 @@
 
 import re
 
-from local_memory.journal.scrubbing import cut
+from local_memory.text import cut
 
 _LONGEST = 300
 _READ = 6000  # characters at each end of a message

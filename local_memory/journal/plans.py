@@ -4,9 +4,9 @@ import os
 import re
 
 from local_memory.folders import within
-from local_memory.journal.scrubbing import cut, scrub
+from local_memory.journal.scrubbing import scrub
 from local_memory.store.places import Places
-from local_memory.text import decode, one_line
+from local_memory.text import cut, decode, one_line
 
 _FOLDERS = ("", ".claude", "docs")
 _LARGEST = 1024 * 1024
@@ -17,7 +17,7 @@ _OPEN = ("todo", "wip", "blocked", "requested", "依頼中")
 
 def find(places: Places) -> str | None:
     """The file, in any letter case. A link that leads out of the project is not followed."""
-    top = places.top or places.root
+    top = places.checkout
     for folder in dict.fromkeys(os.path.join(base, each) for base in (places.root, top) for each in _FOLDERS):
         try:
             names = sorted(name for name in os.listdir(folder) if name.lower() == "plans.md")

@@ -7,9 +7,8 @@ from typing import Any
 from local_memory.journal import failures, plans, summary, trail, warning
 from local_memory.journal.event import DAY, SUMMARY, Event, moment
 from local_memory.journal.journal import Journal
-from local_memory.journal.scrubbing import cut
 from local_memory.journal.warning import ActionWarning
-from local_memory.text import one_line
+from local_memory.text import cut, one_line
 
 _TRAILS = 8  # the latest ones, which may have no summary yet
 _DECISIONS = 3

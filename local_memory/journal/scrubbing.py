@@ -10,7 +10,6 @@ import zlib
 from local_memory.store import private, secrets
 from local_memory.text import inert
 
-CUT = "…"
 _SCANNED = 20_000  # characters at each end of a long text
 _VALUE = r"""(?!["']?(?:\$|\[redacted))("[^"\n]++"|'[^'\n]++'|[^\s"'&;|]++)"""
 _NAMED = r"(?:pass(?:word|wd|phrase)?|secret|token|credentials?|(?:api|access|secret|private|auth)[_-]?key)"
@@ -42,7 +41,7 @@ def scrub(text: str, hidden: frozenset[int] = frozenset()) -> str:
     if len(text) > 2 * _SCANNED:  # at white space, so that no half of a secret is left
         head, tail = text[:_SCANNED], text[-_SCANNED:]
         text = "\n".join(
-            [*(head + "x").rsplit(None, 1)[:-1], CUT, *("x" + tail).split(None, 1)[1:]],
+            [*(head + "x").rsplit(None, 1)[:-1], "…", *("x" + tail).split(None, 1)[1:]],
         )
     text = secrets.mask(text)
     lower = text.lower()
@@ -73,10 +72,6 @@ def marks(text: str) -> set[int]:
 
     only = set(re.findall(_WORD, text.lower())) - set(re.findall(_WORD, public.lower()))
     return set(map(_mark, only - stop_words() - {"private"}))
-
-
-def cut(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + CUT
 
 
 def _mark(word: str) -> int:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from local_memory.errors import invalid
+from local_memory.errors import check_limit, invalid
 from local_memory.journal import noting, timeline
 from local_memory.journal.event import Event
 from local_memory.journal.journal import Journal
@@ -119,8 +119,7 @@ def _page(
     concerns: Callable[[Event], bool],
     limit: int,
 ) -> Page:
-    if limit < 1:
-        raise invalid(f"The limit must be 1 or more, not {limit}.")
+    check_limit(limit)
     reasons: dict[Entry, list[str]] = {}
     for entry, why in ties:
         reasons.setdefault(entry, []).append(why)

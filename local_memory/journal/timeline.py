@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from itertools import islice
 
-from local_memory.errors import LocalMemoryError, invalid
+from local_memory.errors import LocalMemoryError, check_limit
 from local_memory.journal import times, words
 from local_memory.journal.event import KINDS, SUMMARY, Event
 from local_memory.journal.journal import Journal
 from local_memory.journal.noting import kind_of
 from local_memory.store.names import fold
-from local_memory.store.values import to_list
+from local_memory.store.values import to_items
 
 
 def select(
@@ -28,12 +28,11 @@ def select(
     limit: int,
 ) -> list[Event]:
     """The latest `limit` that match, or those nearest to the event `around`; oldest first."""
-    if limit < 1:
-        raise invalid(f"The limit must be 1 or more, not {limit}.")
+    check_limit(limit)
     start = times.bound(since) if since else ""
     end = times.bound(until, end=True) if until else "~"
-    wanted = {kind_of(kind, (*KINDS, SUMMARY)) for kind in _listed(kinds)}
-    labels, has_words = {fold(tag).lstrip("#") for tag in _listed(tags)}, _having(query)
+    wanted = {kind_of(kind, (*KINDS, SUMMARY)) for kind in to_items(kinds)}
+    labels, has_words = {fold(tag).lstrip("#") for tag in to_items(tags)}, _having(query)
 
     def matches(event: Event) -> bool:
         return (
@@ -78,7 +77,3 @@ def _around(events: Iterator[Event], id: str, matches: Callable[[Event], bool], 
         if matches(event):
             later.append(event)
     raise LocalMemoryError("not-found", f"No event has the id {id[:50]!r}.", "`timeline` shows the ids.")
-
-
-def _listed(given: str | Iterable[str]) -> list[str]:
-    return [item for text in ([given] if isinstance(given, str) else given) for item in to_list(text)]

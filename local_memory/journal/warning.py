@@ -6,11 +6,10 @@ from typing import Any
 from local_memory.journal.event import Event
 from local_memory.journal.failures import Trouble
 from local_memory.journal.guards import Guard
-from local_memory.journal.scrubbing import cut
 from local_memory.journal.shell.invocation import Invocation
 from local_memory.store import topic
 from local_memory.store.catalog import read_topic
-from local_memory.text import decode, one_line
+from local_memory.text import cut, decode, one_line
 
 _BODY = 1200
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
+from local_memory.folders import located
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
@@ -50,9 +51,8 @@ def _spellings(project: Project, path: str) -> set[str]:
     if not path or "\0" in path:
         return set()
     found = set() if os.path.isabs(path) else {posixpath.normpath(path)}
-    folder, name = os.path.split(os.path.normpath(os.path.join(places.cwd, path)))
-    full = os.path.join(os.path.realpath(folder), name)
-    for base in {places.root, places.top or places.root}:
+    full = located(os.path.normpath(os.path.join(places.cwd, path)))
+    for base in {places.root, places.checkout}:
         if full.startswith(base + os.sep):
             found.add(full[len(base) + 1 :].replace(os.sep, "/"))
     return {file for file in found if not file.startswith("../")}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 
-from local_memory.errors import invalid
+from local_memory.errors import check_limit, invalid
 from local_memory.search import standing
 from local_memory.search.finder import Finder
 from local_memory.search.library import Library, consult
@@ -30,8 +30,7 @@ def search(
     progress: Progress | None = None,
 ) -> list[SearchResult]:
     """With `archived`, every memory is ranked as itself, whatever its status."""
-    if limit < 1:
-        raise invalid(f"The limit must be 1 or more, not {limit}.")
+    check_limit(limit)
     wanted = _filter(project, scope, type, tags) if scope or type or tags else None
     day = _day(as_of) if as_of is not None else None
 

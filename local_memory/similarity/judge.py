@@ -8,6 +8,7 @@ from local_memory.similarity import claims, rules, statements, tokens
 from local_memory.similarity.claims import Claim
 from local_memory.similarity.overlap import Overlap
 from local_memory.similarity.verdicts import UNRELATED, Verdict
+from local_memory.text import cut
 
 _MOST_STATEMENTS = 40  # of one body; this bounds the cost of a pair
 _DATED = re.compile(r"\d{4}-\d\d-\d\d")
@@ -160,7 +161,9 @@ def _disagreement(a: Text, b: Text, same_topic: bool) -> Verdict | None:
         if Overlap(mine, theirs, a.title_terms, b.title_terms).says_more():
             continue
         if same_topic or _stand_alone(mine, theirs):
-            return verdict._replace(reason=f"{verdict.reason}: “{_cut(mine.text)}” and “{_cut(theirs.text)}”")
+            return verdict._replace(
+                reason=f"{verdict.reason}: “{cut(mine.text, 100)}” and “{cut(theirs.text, 100)}”"
+            )
     return None
 
 
@@ -179,7 +182,3 @@ def _related(mine: list[Claim], theirs: list[Claim]) -> Iterator[tuple[Claim, Cl
         for other in theirs:
             if 3 * len(one.terms.keys() & other.terms.keys()) >= max(len(one.terms), len(other.terms), 1):
                 yield one, other
-
-
-def _cut(sentence: str) -> str:
-    return sentence if len(sentence) <= 100 else sentence[:99] + "…"

@@ -14,3 +14,8 @@ def after(fence: str, line: str) -> str:
     if fence:
         return "" if run.startswith(fence) and not rest.strip() else fence
     return "" if run[0] == "`" and "`" in rest else run
+
+
+def around(text: str) -> str:
+    """A fence that nothing in `text` can close."""
+    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])

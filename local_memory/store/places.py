@@ -16,6 +16,7 @@ class Places:
     top         the git work tree's top level; None outside git
     git_dir     this worktree's git folder; `common_dir` is the one that all worktrees share
     root        the folder that holds (or will hold) the team store's `.claude`
+    checkout    `top`, or `root` outside git
     clone       the main checkout: one for all worktrees
     """
 
@@ -36,7 +37,8 @@ class Places:
                 self.common_dir = _follow(git_dir, "commondir") or git_dir
                 break
         self.root = nearest or self.top or self.cwd
-        self.clone = self.top or self.root
+        self.checkout = self.top or self.root
+        self.clone = self.checkout
         if self.common_dir and self.common_dir != self.git_dir:
             parent, name = os.path.split(self.common_dir)
             self.clone = parent if name == ".git" else self.common_dir
@@ -56,7 +58,7 @@ class Places:
             message = "Your home folder cannot hold a team store."
             return LocalMemoryError("no-project", message, "Run this in a project, or use --scope global.")
         is_gits = ".git" in self.team.lower().split(os.sep)  # on macOS and Windows, `.GIT` is the same folder
-        inside = folders.within(self.team, self.top or self.root) and not is_gits
+        inside = folders.within(self.team, self.checkout) and not is_gits
         if not inside and self._distrusted(".claude", ".claude/memory"):
             message = "The team store is ignored: a committed link takes it out of the repo."
             return LocalMemoryError("untrusted", message, self._how_to_trust())
@@ -95,11 +97,10 @@ class Places:
         return cache_folder(self.root)
 
     def _auto_memory_directory(self) -> str | None:
-        top = self.top or self.root
         for path in (
             os.path.join(self.clone, ".claude", "settings.local.json"),
-            os.path.join(top, ".claude", "settings.local.json"),
-            os.path.join(top, ".claude", "settings.json"),
+            os.path.join(self.checkout, ".claude", "settings.local.json"),
+            os.path.join(self.checkout, ".claude", "settings.json"),
             user := os.path.join(folders.claude_home(), "settings.json"),
         ):
             chosen = os.path.expanduser(_host_setting(path, "autoMemoryDirectory"))

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from local_memory.errors import LocalMemoryError, invalid
+from local_memory.folders import located
 from local_memory.store import broken, layout, values
 from local_memory.store.dates import Dates
 from local_memory.store.entry import Entry
@@ -108,7 +109,7 @@ class Project:
         plain = name.strip().replace("\\", "/")
         if "/" in plain and plain.lower().endswith(".md") and "\0" not in plain:
             path = os.path.join(self.places.cwd, plain)
-            path = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+            path = located(path)
             for store in stores:
                 rel = path.removeprefix(str(store.root) + os.sep).replace(os.sep, "/")
                 if rel in store.entries:

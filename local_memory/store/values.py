@@ -1,8 +1,11 @@
 """Dates, numbers, lists and names as people type them, in a file or in an option."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from urllib.parse import unquote
+
+Words = str | Iterable[str]
 
 # How each month's name starts in English, German, French, Spanish, Italian, Portuguese and Dutch.
 _MONTHS = (
@@ -70,6 +73,16 @@ def to_list(text: str) -> list[str]:
         r"""\s*+(?:"([^"]*+)"\s*+(?:[,;]|$)|'([^']*+)'\s*+(?:[,;]|$)|((?:\{[^{}]*+\}|[^,;])++))""", text
     )
     return [item for part in parts if (item := "".join(part).strip())]
+
+
+def each(given: Words) -> list[str]:
+    """One string, or several, as a list."""
+    return [given] if isinstance(given, str) else list(given)
+
+
+def to_items(given: Words) -> list[str]:
+    """The same where any of them may be a comma list."""
+    return [item for text in each(given) for item in to_list(text)]
 
 
 def to_name(text: str) -> str:

@@ -10,9 +10,9 @@ from local_memory.store import edits, layout, names, private, topic
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
-from local_memory.store.values import TENTATIVE
+from local_memory.store.values import TENTATIVE, Words
 from local_memory.topics import given, moving, planned, superseding
-from local_memory.topics.given import Given, Words
+from local_memory.topics.given import Given
 
 
 def add(

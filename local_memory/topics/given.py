@@ -1,7 +1,7 @@
 """What a caller gives for a memory, read as leniently as a file is, and made fit for its store."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import date
 from typing import TypeVar
 
@@ -11,10 +11,10 @@ from local_memory.folders import within
 from local_memory.store import edits, fields, layout, names, private, topic, values
 from local_memory.store.project import Project
 from local_memory.store.store import Store
-from local_memory.text import decode, encode, one_line
+from local_memory.store.values import Words
+from local_memory.text import decode, encode, from_argument, one_line
 
 T = TypeVar("T")
-Words = str | Iterable[str]
 
 
 class Given:
@@ -29,13 +29,7 @@ class Given:
         """With `\\n` line ends and, for the team store, without its private parts."""
         if "\0" in text:
             raise invalid("That text holds NUL bytes.", "A memory is text: link to a binary file instead.")
-        try:
-            data = text.encode(
-                "utf-8", "surrogateescape"
-            )  # how Python hands on an argument that is not UTF-8
-        except UnicodeEncodeError:
-            data = text.encode("utf-8", "replace")
-        text = decode(data)[0]
+        text = from_argument(text)
         if self._store.scope == "team" and private.find(text):
             self._changes.note("The <private> text was left out of the team store.")
             return private.strip(text)
@@ -63,7 +57,7 @@ class Given:
 
     def words(self, field: str, given: Words) -> list[str]:
         """A list field. One string, or each of several, may be a comma list."""
-        texts = [self.text(text) for text in ([given] if isinstance(given, str) else given)]
+        texts = [self.text(text) for text in values.each(given)]
         if fields.KINDS[field] != "lines":
             texts = [part for text in texts for part in values.to_list(_unbracketed(text))]
         items: list[str] = fields.convert(field, texts)
@@ -79,7 +73,7 @@ class Given:
             if not path.startswith("../") and (os.path.exists(from_root) or not os.path.exists(from_here)):
                 return path.removeprefix("./")
         real = os.path.realpath(os.path.join(places.cwd, path))
-        if within(real, places.top or places.root):
+        if within(real, places.checkout):
             return os.path.relpath(real, places.root).replace(os.sep, "/")
         if self._store.scope == "team":
             raise invalid(f"The path {path} is outside the project.", "Give one relative to the repo.")

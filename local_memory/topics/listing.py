@@ -7,7 +7,7 @@ from local_memory.store.entry import Entry
 from local_memory.store.names import fold
 from local_memory.store.project import Project
 from local_memory.store.store import Store
-from local_memory.topics.given import Words
+from local_memory.store.values import Words
 
 
 def stores_in(project: Project, scope: str | None) -> list[Store]:
@@ -18,7 +18,7 @@ def stores_in(project: Project, scope: str | None) -> list[Store]:
 
 def matcher(type: str | None, tags: Words) -> Callable[[Entry], bool]:
     """A test for having this type and all of these tags."""
-    parts = [part for text in ([tags] if isinstance(tags, str) else tags) for part in values.to_list(text)]
+    parts = values.to_items(tags)
     wanted, kind = set(map(fold, fields.convert("tags", parts))), fold((type or "").strip())
     return lambda entry: kind in ("", entry.type) and (not wanted or wanted <= set(map(fold, entry.tags)))
 

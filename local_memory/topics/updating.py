@@ -9,9 +9,10 @@ from local_memory.errors import LocalMemoryError, invalid
 from local_memory.store import edits, frontmatter, layout, names, topic
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
+from local_memory.store.values import Words
 from local_memory.text import decode, encode
 from local_memory.topics import given, moving, planned, superseding
-from local_memory.topics.given import Given, Words
+from local_memory.topics.given import Given
 
 
 def update(

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from local_memory.git import Repo, past
 from local_memory.git.past import UNCOMMITTED, Touch
+from local_memory.text import cut
 
 _SAYS_NOTHING = ("index", "__init__", "main", "mod", "readme", "page", "route", "types", "package", "skill")
 
@@ -81,7 +82,7 @@ class Timeline:
         if commit == UNCOMMITTED:
             return "in the work tree"
         subject = self.subjects.get(commit, "").encode("utf-8", "replace").decode()
-        return f"in {commit[:7]} ({subject[:59] + '…' if len(subject) > 60 else subject})"
+        return f"in {commit[:7]} ({cut(subject, 60)})"
 
 
 def _paired(touches: list[Touch]) -> list[Touch]:

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from local_memory.text import inert
+from local_memory.text import count, inert
 from local_memory.web import differences
 
 
@@ -21,10 +21,6 @@ def render(template: str, **values: object) -> str:
 def address(path: str, /, **query: str) -> str:
     asked = urlencode({key: value for key, value in query.items() if value}, safe="/", errors="replace")
     return f"{path}?{asked}" if asked else path
-
-
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def day(iso: str) -> str:

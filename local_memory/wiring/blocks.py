@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from local_memory.errors import LocalMemoryError
 from local_memory.store import fences
+from local_memory.text import split_lines
 
 Syntax = Literal["markdown", "hash", "script"]
 """`hash` is any file with `#` comments. A `script` gets the block right after its `#!` line."""
@@ -91,7 +92,7 @@ def _decode(data: bytes, name: str) -> _Text:
         raise LocalMemoryError(
             "unreadable", f"{name} is not a text file.", "Mend or move it, then try again."
         )
-    return _Text(bom, re.findall(r"[^\n]*\n|[^\n]+", text))
+    return _Text(bom, split_lines(text))
 
 
 def _find(lines: list[str], syntax: Syntax, name: str, label: str) -> tuple[int, int, str] | None:

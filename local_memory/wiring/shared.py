@@ -12,7 +12,7 @@ from local_memory.wiring import blocks
 
 def top(places: Places) -> Path:
     """Where the files that belong to the whole repo go."""
-    return Path(places.top or places.root)
+    return Path(places.checkout)
 
 
 def clone_folder(places: Places, changes: ChangeSet) -> Path:

@@ -9,6 +9,7 @@ import typer
 
 from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
+from local_memory.store import fences
 from local_memory.text import inert, one_line
 from local_memory.workspace import Workspace
 
@@ -71,7 +72,7 @@ def _markdown(found: "list[Difference]", patch: bool) -> str:
             detail = item.detail and f" ({_escaped(item.detail)})"
             lines.append(f"- **{_escaped(item.name)}** — {_escaped(item.description)}{detail}")
             if patch:
-                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", item.diff))])
+                fence = fences.around(item.diff)
                 lines += [f"  {line}" for line in (f"{fence}diff", *inert(item.diff).splitlines(), fence)]
     return "\n".join(lines)
 

@@ -8,6 +8,7 @@ from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
 from local_memory.cli.writes import changes_data, show_changes
 from local_memory.errors import invalid
+from local_memory.text import count
 from local_memory.workspace import Workspace
 
 GROUP = options.WORK
@@ -27,7 +28,7 @@ def command(
         raise invalid("Give --apply or --dismiss, not both.")
     if dismiss:
         gone = ws.dismiss_lessons(ids or (), dry_run=dry_run)
-        done = f"{'Dry run: would dismiss' if dry_run else 'Dismissed'} {output.count(len(gone), 'proposal')}"
+        done = f"{'Dry run: would dismiss' if dry_run else 'Dismissed'} {count(len(gone), 'proposal')}"
         return Reply({"proposals": gone}, lambda: output.say(done))
     apply = apply or dry_run
     found = ws.distill(ids or (), apply=apply, scope=scope, dry_run=dry_run)
@@ -36,16 +37,14 @@ def command(
         if not found.proposals:
             output.say("Nothing new recurs in three conversations.")
         elif apply:
-            headline = f"Wrote {output.count(len(found.memories), 'memory', 'memories')}"
+            headline = f"Wrote {count(len(found.memories), 'memory', 'memories')}"
             show_changes(found.changes, dry_run, headline)
         else:
             for each in found.proposals:
                 output.say((f"{each.id}  ", "bold cyan"), (f"{each.kind:<9}", "dim"), each.description)
                 runs = "" if each.successes is None else f"worked {each.successes}, failed {each.failures}; "
                 span = " to ".join(dict.fromkeys((each.evidence[0].day, each.evidence[-1].day)))
-                output.say(
-                    (f"{'':19}{runs}{output.count(each.conversations, 'conversation')}, {span}", "dim")
-                )
+                output.say((f"{'':19}{runs}{count(each.conversations, 'conversation')}, {span}", "dim"))
                 if ids:
                     output.markdown(each.body)
             output.say(("`distill --apply` writes them all, and `distill ID --apply` one.", "dim"))

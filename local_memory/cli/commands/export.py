@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
-from local_memory.cli import options, output
+from local_memory.cli import options
 from local_memory.cli.passages import show_left_out
 from local_memory.cli.reply import Reply
 from local_memory.cli.writes import changes_data, show_changes
+from local_memory.text import count
 from local_memory.workspace import Workspace
 
 GROUP = options.EXCHANGE
@@ -47,7 +48,7 @@ def command(
     diff = dry_run and result.format != "archive"  # a zip has no lines
 
     def show() -> None:
-        what = f"{output.count(result.exported, 'memory', 'memories')} ({', '.join(result.scopes)})"
+        what = f"{count(result.exported, 'memory', 'memories')} ({', '.join(result.scopes)})"
         headline = f"{'Would export' if dry_run else 'Exported'} {what} to {path} as {result.format}"
         show_changes(result.changes, diff, headline)
         show_left_out(result.left_out)

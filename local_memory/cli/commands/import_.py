@@ -9,6 +9,7 @@ from local_memory.cli import options, output
 from local_memory.cli.passages import show_left_out
 from local_memory.cli.reply import Reply
 from local_memory.cli.writes import changes_data
+from local_memory.text import count
 from local_memory.workspace import Workspace
 
 GROUP = options.EXCHANGE
@@ -41,9 +42,9 @@ def command(
         for change in result.changes if dry_run else ():
             output.diff(change.diff)
         scopes = ", ".join(
-            f"{count:,} {name}" for name, count in Counter(m.scope for m in result.memories).items()
+            f"{number:,} {name}" for name, number in Counter(m.scope for m in result.memories).items()
         )
-        how_many = output.count(len(result.memories), "memory", "memories")
+        how_many = count(len(result.memories), "memory", "memories")
         headline = (
             f"{'Would import' if dry_run else 'Imported'} {how_many} ({scopes})" if scopes else "Nothing new"
         )
@@ -55,7 +56,7 @@ def command(
         if result.skipped:
             output.say(f"Skipped {len(result.skipped):,} already there.")
         if result.relinked:
-            output.say(f"Links follow the new names on {output.count(len(result.relinked), 'line')}.")
+            output.say(f"Links follow the new names on {count(len(result.relinked), 'line')}.")
         show_left_out(result.left_out)
         if dry_run:
             output.say(("Dry run: nothing was written.", "dim"))

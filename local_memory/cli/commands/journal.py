@@ -9,6 +9,7 @@ from local_memory.cli.reply import Reply
 from local_memory.errors import invalid
 from local_memory.journal import keeping
 from local_memory.store.places import Places
+from local_memory.text import count
 from local_memory.workspace import Workspace
 
 GROUP = options.WORK
@@ -38,7 +39,7 @@ def command(
     def show() -> None:
         for path in paths if dry_run else ():
             output.say(("remove  ", "dim"), output.short(path))
-        done = f"Purged {output.count(len(paths), 'file')}." if paths else "Nothing to purge."
+        done = f"Purged {count(len(paths), 'file')}." if paths else "Nothing to purge."
         output.say("Dry run: nothing was removed." if dry_run else done)
 
     changes = [{"action": "remove", "path": path} for path in paths]

@@ -8,6 +8,7 @@ from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
 from local_memory.cli.writes import changes_data, show_changes
 from local_memory.errors import invalid
+from local_memory.text import count
 from local_memory.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def _show(links: "list[Link]") -> None:
     rows = (
         (
             link.origin or "-",
-            output.count(link.memories, "memory", "memories") if link.origin else "gone",
+            count(link.memories, "memory", "memories") if link.origin else "gone",
             link.path,
         )
         for link in links

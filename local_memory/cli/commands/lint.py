@@ -8,6 +8,7 @@ from local_memory.checks import formats
 from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
 from local_memory.cli.writes import changes_data, show_changes
+from local_memory.text import count
 from local_memory.workspace import Workspace
 
 GROUP = options.TEAM
@@ -40,7 +41,7 @@ def command(
                 output.say(formats.github(problem))
             else:
                 output.say((formats.plain(problem), "red" if problem.severity == "error" else ""))
-        summary = f"{output.count(errors, 'error')}, {output.count(len(problems) - errors, 'warning')}."
+        summary = f"{count(errors, 'error')}, {count(len(problems) - errors, 'warning')}."
         if fixable := sum(problem.fixable for problem in problems):
             summary += f" `local-memory lint --fix` mends {fixable:,}."
         output.say((summary if problems else "No problems.", "bold"))

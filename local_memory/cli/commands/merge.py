@@ -9,6 +9,7 @@ from local_memory.cli import options, output, proposals
 from local_memory.cli.reply import Reply
 from local_memory.cli.writes import changes_data
 from local_memory.errors import invalid
+from local_memory.text import count
 from local_memory.workspace import Workspace
 
 GROUP = options.TEAM
@@ -54,8 +55,6 @@ def command(
     def show() -> None:
         proposals.show_resolution(resolution, dry_run)
         if left:
-            output.say(
-                f"Left for you to decide: {output.count(len(left), 'proposal')}. Run `local-memory merge`."
-            )
+            output.say(f"Left for you to decide: {count(len(left), 'proposal')}. Run `local-memory merge`.")
 
     return Reply(data | ({"proposals": left} if safe else {}), show, int(bool(resolution.problems)))

@@ -12,6 +12,7 @@ from local_memory.cli.reply import Reply
 from local_memory.cli.writes import changes_data, show_changes
 from local_memory.folders import within
 from local_memory.store.places import Places
+from local_memory.text import count
 from local_memory.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def command(
 
 def _show(found: "Staleness", dry_run: bool) -> None:
     if found.changes:
-        show_changes(found.changes, dry_run, f"Mended {output.count(len(found.fixed), 'citation')}")
+        show_changes(found.changes, dry_run, f"Mended {count(len(found.fixed), 'citation')}")
         for item in found.fixed:
             output.say(f"  {item.name}: {item.citation} -> {item.replacement}")
         output.say()

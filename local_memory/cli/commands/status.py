@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
+from local_memory.text import count
 from local_memory.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -29,9 +30,7 @@ def _show(status: "Status") -> None:
     )
     if status.usage:
         output.say()
-        output.say(
-            ("Used on this machine", "bold"), f": {output.count(len(status.usage), 'memory', 'memories')}"
-        )
+        output.say(("Used on this machine", "bold"), f": {count(len(status.usage), 'memory', 'memories')}")
     for id, use in list(status.usage.items())[:_NAMED]:
         counts = f"delivered {use.delivered:,}, then opened {use.followed:,}; opened {use.opened:,} in all"
         output.say(f"  {id.rpartition('/')[2]}  ", (counts, "dim"))

@@ -10,7 +10,7 @@ from local_memory.checks.topic_rules import topic_headings
 from local_memory.errors import LocalMemoryError
 from local_memory.exchange import scrubbing
 from local_memory.exchange.reading import Note, Reading, day_in, words
-from local_memory.store import fields, frontmatter, topic
+from local_memory.store import fences, fields, frontmatter, topic
 from local_memory.text import one_line
 from local_memory.topics import sections
 
@@ -133,7 +133,7 @@ def _parse(text: str) -> tuple[str, dict[str, Any], str, int]:
     if parsed and not any(flaw.kind == "unreadable" for flaw in parsed.problems):
         return (head.lstrip() + "\n" if blocks else ""), parsed.fields, parsed.body, parsed.body_line
     readable = {key: value for key, value in parsed.fields.items() if key in fields.KINDS} if parsed else {}
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`+", head + "`")))
+    fence = fences.around(head)
     return "", readable, f"{fence}yaml\n{head}\n{fence}\n{text[start:]}" if blocks else text, 1
 
 

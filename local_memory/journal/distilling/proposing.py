@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
-from local_memory.journal import keeping, lines
+from local_memory.journal import lines
 from local_memory.journal.distilling import recipes, recurring
 from local_memory.journal.distilling.proposal import Lesson, id_for
 from local_memory.journal.event import Event
@@ -62,7 +62,7 @@ def chosen(lessons: list[Lesson], ids: Iterable[str]) -> list[Lesson]:
 
 
 def dismiss(journal: Journal, lessons: list[Lesson]) -> None:
-    keeping.refuse_if_readonly(journal.places)
+    journal.places.settings.refuse_if_readonly()
     marks = " ".join(mark for lesson in lessons for mark in _marks(lesson))
     lines.append(journal.dismissed, Event.new("dismissed", marks), durable=True)
 

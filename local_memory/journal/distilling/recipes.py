@@ -9,8 +9,8 @@ from local_memory.journal import trail
 from local_memory.journal.distilling.proposal import RECURS, Lesson, code, id_for
 from local_memory.journal.event import Event
 from local_memory.journal.journal import Journal
-from local_memory.journal.scrubbing import cut
 from local_memory.journal.shell.invocation import Invocation
+from local_memory.text import cut
 
 _LONGEST = 8  # commands
 Sequence = tuple[str, ...]  # of commands' keys

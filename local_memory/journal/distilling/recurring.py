@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from local_memory.journal import words
 from local_memory.journal.distilling.proposal import RECURS, Lesson, code, id_for
 from local_memory.journal.event import KINDS, Event
-from local_memory.journal.scrubbing import cut
 from local_memory.journal.shell.invocation import Invocation
 from local_memory.journal.shell.output import is_about_code
 from local_memory.journal.warning import fix_in_words
 from local_memory.similarity.judge import compare
-from local_memory.text import one_line
+from local_memory.text import cut, one_line
 
 _SAME = 0.6  # the share of their words that two wordings of one thing have in common
 _NEAR = 0.4  # the share from which the judge of duplicates is asked

@@ -16,6 +16,7 @@ from local_memory import folders
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
 from local_memory.store.places import Places
+from local_memory.text import split_lines
 from local_memory.wiring import program
 from local_memory.wiring.hosts.table import HERMES, SERVER, Wire
 
@@ -93,7 +94,7 @@ class _Config:
         self._path = path
         text = (data or b"").decode("utf-8", "surrogateescape")
         self._end = "\r\n" if "\r\n" in text else "\n"
-        self.lines: list[str] = re.findall(r"[^\n]*\n|[^\n]+", text)
+        self.lines = split_lines(text)
         self._compose()
 
     def data(self) -> bytes:
