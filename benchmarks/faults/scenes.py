@@ -61,6 +61,7 @@ def start(line: str, prepare: Callable[[], None] = lambda: None, log: str = os.d
         for number, path, mode in ((0, os.devnull, "r"), (1, log, "w"), (2, log, "a")):
             with open(path, mode) as file:
                 os.dup2(file.fileno(), number)
+        sys.stdout, sys.stderr = (os.fdopen(number, "w", buffering=1) for number in (1, 2))
         prepare()
         status = app.main(shlex.split(line))
     finally:

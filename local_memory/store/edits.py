@@ -20,7 +20,7 @@ def compose(fields: Mapping[str, Any], body: str = "") -> bytes:
     """A new topic file. Empty fields are left out. A body with frontmatter of its own keeps that block."""
     given = {key: value for key, value in fields.items() if value not in (None, "", [], ())}
     body = body.lstrip("\n").rstrip()
-    if frontmatter.split(body + "\n").blocks:
+    if frontmatter.split(body + "\n").blocks and not topic.parse(body + "\n").unreadable():
         return edit(encode(body + "\n"), given, label="The body")
     import yaml
     from frontmatter import Post, dumps
@@ -42,7 +42,7 @@ def edit(
     """
     text, style = decode(data)
     before = topic.parse(text)
-    flaw = next((flaw for flaw in before.problems if flaw.kind == "unreadable"), None)
+    flaw = before.unreadable()
     if flaw and (fields or not body):
         message = f"{label} cannot be edited safely: on line {flaw.line}, {flaw.message}."
         raise LocalMemoryError("unreadable", message, "Mend that line in an editor, then try again.")

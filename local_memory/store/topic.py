@@ -29,6 +29,10 @@ class Topic(NamedTuple):
     problems: list[Flaw]
     items: dict[str, Item]  # where each field stands
 
+    def unreadable(self) -> Flaw | None:
+        """The first thing in it that could not be understood."""
+        return next((flaw for flaw in self.problems if flaw.kind == "unreadable"), None)
+
 
 def parse(text: str) -> Topic:
     """Read `text`, whose line ends are `\\n`. Raises only for frontmatter past the limits."""

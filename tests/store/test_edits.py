@@ -112,6 +112,11 @@ def test_a_block_is_never_written_on_top_of_another():
     assert edits.compose({"name": "n"}, "---\nowner: me\n---\nB") == b"---\nowner: me\nname: n\n---\nB\n"
 
 
+def test_a_body_that_only_looks_like_frontmatter_stays_the_body():
+    body = "---\nwidth: int\nHow wide it is.\n---\n"
+    assert topic.parse(edits.compose({"name": "n"}, body).decode())[:2] == ({"name": "n"}, body)
+
+
 def test_an_unreadable_file_is_refused_by_line():
     with pytest.raises(LocalMemoryError, match=r"line 3, `tags` opens a `\[`"):
         edits.edit(b"---\nname: a\ntags: [a, b\n---\n", {"pinned": True})
