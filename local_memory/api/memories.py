@@ -1,16 +1,15 @@
 """Writing and reading single memories."""
 
 import builtins
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import date
 from functools import partial
 
 from local_memory.api.base import Base, Outcome, described
 from local_memory.errors import LocalMemoryError
 from local_memory.store.memory import Memory
+from local_memory.store.values import Words, each
 from local_memory.text import decode
-
-Words = str | Iterable[str]
 
 # The commands that also change git's settings, and what reverses each.
 _WIRING = {"init": "uninstall", "activate": "uninstall", "uninstall": "activate"}
@@ -40,6 +39,7 @@ class Memories(Base):
         from local_memory.similarity import near
         from local_memory.topics import adding
 
+        # A plan can run twice and an iterator only once, hence the lists.
         plan = partial(
             adding.add,
             description=description,
@@ -50,10 +50,10 @@ class Memories(Base):
             confidence=confidence,
             pin=pin,
             expires=expires,
-            tags=_settled(tags),
-            paths=_settled(paths),
-            guards=_settled(guards),
-            supersedes=_settled(supersedes),
+            tags=each(tags),
+            paths=each(paths),
+            guards=each(guards),
+            supersedes=each(supersedes),
         )
         entry, changes, project = self._write("add", plan, dry_run)
         memory = described(project, entry)
@@ -117,13 +117,13 @@ class Memories(Base):
             type=type,
             scope=scope,
             confidence=confidence,
-            tags=_settled(tags),
-            untag=_settled(untag),
-            paths=_settled(paths),
-            unpath=_settled(unpath),
-            guards=_settled(guards),
-            unguard=_settled(unguard),
-            supersedes=_settled(supersedes),
+            tags=each(tags),
+            untag=each(untag),
+            paths=each(paths),
+            unpath=each(unpath),
+            guards=each(guards),
+            unguard=each(unguard),
+            supersedes=each(supersedes),
             pin=pin,
             expires=expires,
         )
@@ -188,8 +188,3 @@ class Memories(Base):
                 f"Git's settings are not taken back. For those, run `local-memory {_WIRING[label]}`."
             )
         return Outcome(changes=changes, undone=label)
-
-
-def _settled(words: Words) -> Words:
-    """A plan can run twice, and an iterator only once."""
-    return words if isinstance(words, str) else tuple(words)

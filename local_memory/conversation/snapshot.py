@@ -11,11 +11,11 @@ from typing import NamedTuple
 from local_memory.conversation.sightings import QUICK
 from local_memory.conversation.tending import shown
 from local_memory.errors import LocalMemoryError
-from local_memory.search.wrapping import as_data
 from local_memory.store import layout, links, pointers, skeleton
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
+from local_memory.store.wrapping import as_data
 
 LIMIT = 10_000  # characters, and UTF-8 bytes too: Codex counts in those
 _NOTICE = (

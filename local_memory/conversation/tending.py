@@ -8,10 +8,10 @@ from local_memory.conversation.sightings import QUICK
 from local_memory.errors import LocalMemoryError
 from local_memory.folders import within
 from local_memory.search.background import FEW, start_build
-from local_memory.search.wrapping import as_data
 from local_memory.store import layout
 from local_memory.store.project import Project
 from local_memory.store.store import Store
+from local_memory.store.wrapping import as_data
 
 if TYPE_CHECKING:
     from local_memory.checks.problem import Problem

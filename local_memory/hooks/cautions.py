@@ -25,7 +25,7 @@ def about_command(event: Event, reply: Reply) -> None:
     if not guarded and not troubles:
         return
     from local_memory.journal import warning
-    from local_memory.search.wrapping import as_data
+    from local_memory.store.wrapping import as_data
 
     # Where a stop cannot be remembered it would come every time, so there a guard is only a note.
     stops = [_claim(event, f"{guard.memory} {guard.pattern}") for guard in guarded]
@@ -54,7 +54,7 @@ def about_prompt(event: Event, reply: Reply) -> None:
     if not found:
         return
     from local_memory.journal import warning
-    from local_memory.search.wrapping import as_data, tokens
+    from local_memory.store.wrapping import as_data, tokens
 
     lines = [f"- {warning.of_trouble(trouble).message}" for trouble in found]
     while lines and tokens("\n".join(lines)) > event.places.settings.recall_budget // 2:

@@ -65,7 +65,7 @@ def _pass_signals(event: Event, reply: Reply) -> None:
     """Each one once in a conversation, but for its own."""
     from local_memory.coordination import board, signals
     from local_memory.journal.journal import Journal
-    from local_memory.search.wrapping import as_data
+    from local_memory.store.wrapping import as_data
 
     journal, told = Journal(event.places), event.conversation.facts("signal")
     me = board.identity(event.places, None, conversation=event.session)

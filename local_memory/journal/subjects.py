@@ -12,12 +12,12 @@ from local_memory.journal import noting, timeline
 from local_memory.journal.event import Event
 from local_memory.journal.journal import Journal
 from local_memory.journal.shell import parsing, patterns
-from local_memory.search.covering import closeness, covers
 from local_memory.store import chains
 from local_memory.store.entry import Entry
 from local_memory.store.memory import Memory
 from local_memory.store.names import fold
 from local_memory.store.project import Project
+from local_memory.topics.covering import closeness, covers
 
 
 @dataclass(frozen=True)

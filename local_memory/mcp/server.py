@@ -12,10 +12,10 @@ from mcp.server.mcpserver import MCPServer
 from local_memory import __version__, folders
 from local_memory.mcp import tools
 from local_memory.mcp.tool import is_project, register
-from local_memory.search.wrapping import as_data
 from local_memory.store import layout
 from local_memory.store.places import Places
 from local_memory.store.project import Project
+from local_memory.store.wrapping import as_data
 
 TOKEN_VARIABLE = "LOCAL_MEMORY_MCP_TOKEN"
 _INSTRUCTIONS = (

@@ -11,9 +11,9 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import BaseModel, Field
 
 from local_memory.errors import LocalMemoryError, from_os_error
-from local_memory.search.wrapping import as_data
 from local_memory.serial import to_json
 from local_memory.store.places import Places
+from local_memory.store.wrapping import as_data
 from local_memory.workspace import Workspace
 
 _Directory = Annotated[

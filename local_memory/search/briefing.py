@@ -6,8 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from local_memory.search.results import Recall, SearchResult
-from local_memory.search.wrapping import as_data, tokens
 from local_memory.store.project import Project
+from local_memory.store.wrapping import as_data, tokens
 from local_memory.text import one_line
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from local_memory.search import covering, meaning
+from local_memory.search import meaning
 from local_memory.search.library import Library
 from local_memory.search.query import Query
 from local_memory.search.ranking import Hit, Ranking
@@ -14,6 +14,7 @@ from local_memory.search.sureness import CROWD, sureness, with_meaning
 from local_memory.search.synonyms import Synonyms
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
+from local_memory.topics import covering
 
 CANDIDATES = 30  # that get a close look, unless more results are asked for
 WORDS_BESIDE_MEANING = 0.5  # what the best match by words adds to a cosine, when it is a sure one

@@ -5,12 +5,13 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from local_memory.errors import invalid
-from local_memory.search import background, covering, standing
+from local_memory.search import background, standing
 from local_memory.search.briefing import Item, brief
 from local_memory.search.results import Recall, SearchResult
 from local_memory.search.standing import Standing
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
+from local_memory.topics import covering
 
 if TYPE_CHECKING:
     from local_memory.search.finder import Found

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from local_memory.git import ignoring, past
-from local_memory.search.covering import covers
 from local_memory.store import links
+from local_memory.topics.covering import covers
 from local_memory.upkeep.baselines import Claim
 from local_memory.upkeep.code import Code, Finding
 

@@ -12,11 +12,11 @@ from local_memory.git import Repo, hooks
 from local_memory.indexes import hot
 from local_memory.journal import usage
 from local_memory.merging import waiting
-from local_memory.search.wrapping import tokens
 from local_memory.store import layout
 from local_memory.store.places import TEAM_FOLDER, Places
 from local_memory.store.project import Project
 from local_memory.store.store import Store
+from local_memory.store.wrapping import tokens
 from local_memory.text import decode
 from local_memory.upkeep import duplicates, evidence, idleness, staleness, tidying
 from local_memory.upkeep.results import Attention, HotCacheSize, Status, StoreStatus

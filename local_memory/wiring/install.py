@@ -9,8 +9,7 @@ from local_memory.changes.plan import ChangeSet, relative
 from local_memory.changes.report import Change
 from local_memory.errors import LocalMemoryError, invalid
 from local_memory.folders import within
-from local_memory.git import Repo
-from local_memory.git import hooks as git_hooks
+from local_memory.git import Repo, tracking
 from local_memory.store.places import TEAM_FOLDER
 from local_memory.store.project import Project
 from local_memory.wiring import imports, local_indexes, patterns, scripts, shared
@@ -72,7 +71,7 @@ def init(
     if not written.value:
         return written.changes
     if tracked and not dry_run:
-        git_hooks.untrack(Repo(project.team.root), tracked)
+        tracking.untrack(Repo(project.team.root), tracked)
         project.note("The removal of the indexes from git is staged. Commit it with the rest.")
     if not private and not dry_run:
         _advise(project)
@@ -112,12 +111,12 @@ def _plan_private(project: Project, changes: ChangeSet) -> None:
     steps = [
         step for step in changes.steps() if within(step.path, top) and not within(step.path, top / ".git")
     ]
-    if steps and (tracked := git_hooks.modes(repo, *(relative(step.path, top) for step in steps))):
+    if steps and (tracked := tracking.modes(repo, *(relative(step.path, top) for step in steps))):
         message = f"--private would have to change {next(iter(tracked))}, which git tracks."
         raise LocalMemoryError("refused", message, "Run `local-memory init` without it.")
     hidden = [step.path for step in steps if step.before is None]
     store = os.path.join(places.root, TEAM_FOLDER)
-    if git_hooks.modes(repo, relative(store, top)):
+    if tracking.modes(repo, relative(store, top)):
         changes.note("The team store is committed already, so a team memory that you add will show in git.")
     else:
         changes.syncs.add("team")
@@ -130,7 +129,7 @@ def _advise(project: Project) -> None:
     if ignored := patterns.store_ignored(places):
         project.note(" ".join(ignored))
     repo = Repo(shared.top(places))
-    if scripts.present(places) and not git_hooks.keeps_modes(repo):
-        modes = git_hooks.modes(repo, scripts.FOLDER)
+    if scripts.present(places) and not tracking.keeps_modes(repo):
+        modes = tracking.modes(repo, scripts.FOLDER)
         if any(modes.get(f"{scripts.FOLDER}/{hook}") != "100755" for hook in scripts.HOOKS):
             project.note(f"Git sees no executable bits here. Run: git add --chmod=+x {scripts.FOLDER}")

@@ -5,7 +5,7 @@ from pathlib import Path
 from local_memory import config
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
-from local_memory.git import Repo, hooks
+from local_memory.git import Repo, tracking
 from local_memory.indexes.mending import is_conflicted
 from local_memory.indexes.wording import Wording
 from local_memory.store import edits, layout, pointers, skeleton
@@ -39,7 +39,7 @@ def tracked(project: Project) -> list[str]:
     """The team indexes that git tracks. No ignore rule applies to those."""
     store = project.team
     return (
-        list(hooks.modes(Repo(store.root), *layout.TEAM_INDEXES))
+        list(tracking.modes(Repo(store.root), *layout.TEAM_INDEXES))
         if project.places.top and store.exists
         else []
     )

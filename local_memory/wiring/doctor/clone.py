@@ -6,8 +6,7 @@ from pathlib import Path
 
 from local_memory.changes.plan import ChangeSet, relative
 from local_memory.folders import within
-from local_memory.git import Repo
-from local_memory.git import hooks as git_hooks
+from local_memory.git import Repo, tracking
 from local_memory.store.project import Project
 from local_memory.wiring import joining, patterns, scripts, shared
 from local_memory.wiring.activation import MODE, Clone
@@ -82,13 +81,13 @@ def blocks_pre_commit(clone: Clone) -> bool:
 
 def stage_executable_bits(project: Project) -> None:
     for path in _committed_without_bit(project):
-        git_hooks.stage_executable_bit(Repo(shared.top(project.places)), path)
+        tracking.stage_executable_bit(Repo(shared.top(project.places)), path)
         project.note(f"Staged the executable bit of {path}: commit it.")
 
 
 def _committed_without_bit(project: Project) -> list[str]:
     paths = [f"{scripts.FOLDER}/{hook}" for hook in scripts.HOOKS]
-    modes = git_hooks.modes(Repo(shared.top(project.places)), *paths)
+    modes = tracking.modes(Repo(shared.top(project.places)), *paths)
     return [path for path, mode in modes.items() if mode == "100644"]
 
 

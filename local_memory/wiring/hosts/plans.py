@@ -6,8 +6,7 @@ from pathlib import Path
 
 from local_memory.changes.plan import ChangeSet, relative
 from local_memory.errors import invalid
-from local_memory.git import Repo
-from local_memory.git import hooks as git_hooks
+from local_memory.git import Repo, tracking
 from local_memory.store.places import Places
 from local_memory.store.project import Project
 from local_memory.wiring import shared
@@ -141,7 +140,7 @@ class _Installer:
             self.changes.note(f"{rel} leads out of the repo, so it was left alone.")
             return False
         real = os.path.realpath(Path(places.root, rel))
-        if self.private and places.top and git_hooks.modes(Repo(places.top), relative(real, places.top)):
+        if self.private and places.top and tracking.modes(Repo(places.top), relative(real, places.top)):
             self.changes.note(f"Git tracks {rel}, so --private leaves it alone.")
             return False
         return True

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from local_memory.conversation import sightings
-from local_memory.search.covering import covers
+from local_memory.topics.covering import covers
 
 NOTE = "---\nname: queue\ndescription: Jobs go through one queue\ntype: project\n"
 WHOLE = NOTE + "created: 2026-01-01\nlast-updated: 2026-01-01\n---\n\nText.\n"

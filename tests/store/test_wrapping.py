@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from local_memory.search.wrapping import as_data
+from local_memory.store.wrapping import as_data
 
 
 @pytest.mark.parametrize(
