@@ -57,9 +57,8 @@ class Ledger:
         try:
             disk.land(planned.steps)
         except BaseException:
-            with suppress(
-                OSError, LocalMemoryError
-            ):  # if the roll-back failed too, recovery needs the record
+            # If the roll-back failed too, recovery needs the record.
+            with suppress(OSError, LocalMemoryError):
                 if not _begun(planned.steps):
                     os.unlink(pending)
             raise

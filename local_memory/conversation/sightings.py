@@ -6,13 +6,11 @@ It keeps the fixed start and end of each `paths` pattern. A wrong yes only costs
 import os
 
 from local_memory.folders import located, within
-from local_memory.store import cache
+from local_memory.store import cache, layout
 from local_memory.store.places import Places, cache_folder
 from local_memory.store.scan import scan
 
 UNKNOWN = "?"  # stands for the memories of a store that is too large to read now
-QUICK = 1_500  # files that a hook may parse while the host waits
-_SCOPES = ("team", "personal", "global")
 Ends = list[tuple[str, str, str]]  # a pattern's start, its end, and the memory's id
 
 
@@ -25,7 +23,7 @@ def possible(places: Places, stores: list[str], files: tuple[str, ...]) -> set[s
     ]
     return {
         memory
-        for scope, root in zip(_SCOPES, stores, strict=True)
+        for scope, root in zip(layout.SCOPES, stores, strict=True)
         if rels and os.path.isdir(root)
         for start, end, memory in _ends(places, scope, root)
         for rel in rels
@@ -42,7 +40,7 @@ def _ends(places: Places, scope: str, root: str) -> Ends:
         from local_memory.store.project import Project
 
         store = Project(places).store(scope)
-        if store.unparsed() > QUICK:
+        if store.unparsed() > layout.QUICK_FILES:
             return [("", "", UNKNOWN)]
         ends = [(*_fixed(pattern), entry.id) for entry in store.active() for pattern in entry.paths]
         if not found.recent:

@@ -8,7 +8,6 @@ from bisect import bisect
 from itertools import zip_longest
 from typing import NamedTuple
 
-from local_memory.conversation.sightings import QUICK
 from local_memory.conversation.tending import shown
 from local_memory.errors import LocalMemoryError
 from local_memory.store import layout, links, pointers, skeleton
@@ -126,7 +125,7 @@ def _entry(store: Store, rel: str) -> Entry | None:
         entry = None if data is None else make_entry(store.scope, rel, data)
     except LocalMemoryError:
         return None
-    return entry if entry and not (entry.archived or entry.superseded_by or store.expired(entry)) else None
+    return entry if entry and store.seems_active(entry) else None
 
 
 def _pointer(entry: Entry, summary: str) -> str:
@@ -137,7 +136,7 @@ def _pointer(entry: Entry, summary: str) -> str:
 def _conflicts(project: Project) -> str:
     from local_memory.merging import waiting
 
-    if project.team.unparsed() > QUICK:
+    if project.team.unparsed() > layout.QUICK_FILES:
         count = sum(
             b"\n<<<<<<< " in b"\n" + (project.team.read(rel) or b"") for rel in project.team.files.stamps
         )

@@ -4,7 +4,6 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from local_memory.conversation.sightings import QUICK
 from local_memory.errors import LocalMemoryError
 from local_memory.folders import within
 from local_memory.search.background import FEW, start_build
@@ -27,7 +26,7 @@ def prepared(project: Project) -> Project:
     if sum(store.unparsed() for store in project.stores) > FEW:
         start_build(project)
     team = project.team
-    if project.settings.indexes == "local" and team.exists and team.unparsed() <= QUICK:
+    if project.settings.indexes == "local" and team.exists and team.unparsed() <= layout.QUICK_FILES:
         with suppress(LocalMemoryError):  # the snapshot lists what the indexes lack
             return _sync(project, [team])[0]
     return project
@@ -36,7 +35,7 @@ def prepared(project: Project) -> Project:
 def after_write(project: Project, paths: list[str]) -> str:
     """Sync the stores that hold `paths`, and word what the agent should know of those files."""
     stores = [s for s in project.own if s.exists and any(within(path, s.root) for path in paths)]
-    if any(store.unparsed() > QUICK for store in stores):
+    if any(store.unparsed() > layout.QUICK_FILES for store in stores):
         start_build(project)
         return "local-memory is still reading this store. `local-memory sync` will update its indexes."
     problems, changed = _problems(project, paths), False

@@ -3,7 +3,6 @@
 import os
 import posixpath
 from contextlib import suppress
-from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from local_memory.errors import LocalMemoryError
 from local_memory.exchange import packed
 from local_memory.exchange.results import Passage
 from local_memory.store import layout, pointers
+from local_memory.store.dates import of_file
 from local_memory.store.places import Places
 from local_memory.text import decode
 
@@ -93,10 +93,7 @@ class Source:
                 if not self.packed and Places(os.path.join(self.folder, top)).top:
                     only = [rel] if self.single and len(self.files) == 1 else []  # not the whole repo's log
                     self._committed[top] = commit_dates(Repo(os.path.join(self.folder, top)), *only)
-        with suppress(OSError, ValueError, OverflowError):
-            day = date.fromtimestamp(os.stat(self.on_disk(rel)).st_mtime).isoformat()
-            return self._committed[top].get(rest, (day, day))
-        return (date.today().isoformat(),) * 2
+        return self._committed[top].get(rest) or (of_file(self.on_disk(rel)),) * 2
 
     def _open_file(self) -> None:
         data = _read(os.path.join(self.folder, self.name))

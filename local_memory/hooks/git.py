@@ -68,11 +68,7 @@ def _after_update(top: str, since: str, *, report: bool) -> None:
         if not os.path.isdir(os.path.join(top, root)):
             continue
         project = Project(Places(os.path.join(top, holder)))
-        if (
-            project.settings.indexes == "local"
-            and not project.settings.readonly
-            and not local_indexes.tracked(project)
-        ):
+        if not project.settings.readonly and local_indexes.in_force(project):
             writing.sync(project, [project.team], wait=5)
         if report and commit:
             from local_memory.merging.report import after_pull

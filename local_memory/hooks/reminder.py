@@ -90,10 +90,8 @@ def _weight(event: Event, call: Event) -> int:
         return 0
     if call.tool == "shell":
         return _FAILURE if call.name == "tool-failed" else _COMMAND
-    project = event.places.checkout
-    in_project = any(
-        within(os.path.realpath(path), project) for path in call.files
-    )  # not a plan or a scratch file
+    # A plan or a scratch file is no work.
+    in_project = any(within(os.path.realpath(path), event.places.checkout) for path in call.files)
     return _EDIT if call.tool == "edit" and call.name == "post-tool" and in_project else 0
 
 

@@ -32,6 +32,5 @@ class Days:
         """Files are opened as they are reached, so a caller that stops early pays for little."""
         for day in reversed(self.kept()):
             if since[:10] <= day <= until:
-                yield from sorted(lines.read(self.path(day), self._on_note), key=lambda event: event.time)[
-                    ::-1
-                ]
+                events = lines.read(self.path(day), self._on_note)
+                yield from sorted(events, key=lambda event: event.time)[::-1]

@@ -9,7 +9,7 @@ import os
 import time
 
 from local_memory import folders
-from local_memory.store import cache
+from local_memory.store import cache, layout
 from local_memory.store.places import Places
 
 TYPE_CHECKING = False
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 _VERSION = 1
 _WATCHED_WHOLE = 300  # files
-_PARSED_AT_ONCE = 1500  # files; a hook does not wait for more
 
 
 class Guard:
@@ -84,10 +83,10 @@ def _made(places: Places, scope: str, root: str) -> dict[str, object]:
     store = Project(places).store(scope)
     files = store.files
     whole = len(files.stamps) <= _WATCHED_WHOLE
-    entries = list(store.entries.values()) if store.unparsed() <= _PARSED_AT_ONCE else None
+    entries = list(store.entries.values()) if store.unparsed() <= layout.QUICK_FILES else None
     if entries is None:
         guarding = _guarding(store)
-        active = [e for e in guarding if not (e.archived or e.superseded_by or store.expired(e))]
+        active = [entry for entry in guarding if store.seems_active(entry)]
     else:
         guarding = [entry for entry in entries if entry.guards]
         active = [entry for entry in guarding if store.status(entry) == "active"]
@@ -110,7 +109,7 @@ def _guarding(store: "Store") -> "list[Entry]":
     from contextlib import suppress
 
     from local_memory.errors import LocalMemoryError
-    from local_memory.store import catalog, layout
+    from local_memory.store import catalog
     from local_memory.store.entry import make_entry
 
     found, root = [], str(store.root)

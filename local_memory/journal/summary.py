@@ -5,6 +5,7 @@ from local_memory.journal.capture import Capture
 from local_memory.journal.event import SUMMARY, Event
 
 _FILES = 20
+_DECISIONS = 5
 _ENOUGH_WORDS = 3  # "yes" and "go on" are no goal
 
 
@@ -19,6 +20,7 @@ def of(notes: list[Event]) -> Event | None:
     if not (goal or answer or paths or commands):
         return None
     last = notes[-1]
+    latest_decisions = dict.fromkeys(each for note in reversed(notes) for each in reversed(note.decisions))
     return Event(
         id=last.id,
         time=last.time,
@@ -29,9 +31,7 @@ def of(notes: list[Event]) -> Event | None:
         host=last.host,
         branch=last.branch,
         goal=goal,
-        decisions=tuple(dict.fromkeys(each for note in reversed(notes) for each in note.decisions[::-1]))[
-            4::-1
-        ],
+        decisions=tuple(latest_decisions)[:_DECISIONS][::-1],
         next=_next(notes),
         paths=tuple(paths),
     )
@@ -59,11 +59,9 @@ def _next(notes: list[Event]) -> str:
 
 def _says_done(text: str) -> bool:
     words = {word.strip(".,:;!") for word in text.lower().split()[:12]}
-    return bool(words & {"done", "finished", "complete", "completed"}) and not words & {
-        "not",
-        "half",
-        "partly",
-    }
+    return bool(words & {"done", "finished", "complete", "completed"}) and words.isdisjoint(
+        ("not", "half", "partly")
+    )
 
 
 def _activity(paths: list[str], commands: list[Event]) -> str:

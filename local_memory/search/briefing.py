@@ -59,13 +59,9 @@ def age(day: str) -> str:
     days = (date.today() - date.fromisoformat(day)).days
     if days < 2:
         return "yesterday" if days == 1 else "today"
-    return (
-        f"{days} days ago"
-        if days < 60
-        else f"{days // 30} months ago"
-        if days < 730
-        else f"{days // 365} years ago"
-    )
+    if days < 60:
+        return f"{days} days ago"
+    return f"{days // 30} months ago" if days < 730 else f"{days // 365} years ago"
 
 
 def _without_title(body: str, memory: SearchResult) -> str:

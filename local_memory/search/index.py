@@ -23,6 +23,8 @@ from whoosh import fields, formats
 from whoosh.filedb.filestore import FileStorage
 from whoosh.util.filelock import FileLock, try_for
 
+from local_memory.search.sources import body_length
+
 VERSION = f"1/{__version__}"  # raise the first number when analysis or layout changes
 _MANIFEST, _WORDS = "manifest.json", "words.txt"
 _BLOCK = 1024  # postings that are read at once
@@ -162,7 +164,7 @@ class Index:
                     analysis = analyse(document)
                     writer.add_document(key=document.key, shape=tuple(analysis.shape), text=analysis)
                     held[document.key] = wanted[document.key]
-                    length += sum(analysis.shape.lengths[BODY:])
+                    length += body_length(analysis)
                     languages.add(analysis.language)
                     spellings |= analysis.spellings
         self._replace(_WORDS, "\n".join(sorted(vocabulary.union(vocabulary_of(spellings)))))

@@ -120,9 +120,7 @@ def _model(project: Project, *, download: bool) -> "Model | None":
         from local_memory.search.model import locate
 
         model = _loaded(*locate(name, download=download_now))
-    except (
-        Exception
-    ) as error:  # ONNX Runtime, the tokenizer and the hub each have their own, with no common base
+    except Exception as error:  # those of ONNX Runtime, the tokenizer and the hub have no other common base
         if download and told_of != name:
             reason = one_line(str(error))[:200].rstrip(".")
             if isinstance(error, ImportError):

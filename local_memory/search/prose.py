@@ -2,10 +2,8 @@
 
 import re
 import zlib
-from datetime import date
 
-from local_memory.shipped import shipped
-from local_memory.store import cache, frontmatter, layout
+from local_memory.store import cache, dates, frontmatter, layout, skeleton
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.store import Store
 
@@ -29,7 +27,7 @@ def passages(store: Store) -> dict[str, str]:
 
 
 def _prose(store: Store, name: str) -> str:
-    ours = _template_lines()
+    ours = skeleton.every_line() - {""}
     others = (line.text for line in store.lines(name) if line.kind not in ("pointer", "overflow"))
     kept = [row for row in others if row not in ours]
     text = "\n".join(kept)[: layout.MAX_TOPIC_BYTES]
@@ -38,21 +36,13 @@ def _prose(store: Store, name: str) -> str:
     return text.strip() if has_prose else ""
 
 
-def _template_lines() -> set[str]:
-    templates = shipped("templates/store").glob("*.md")
-    return {row for path in templates for row in path.read_text("utf-8").splitlines() if row}
-
-
 def digest(text: str) -> int:
     return zlib.crc32(text.encode("utf-8", "replace"))
 
 
 def entry(store: Store, name: str) -> Entry:
     """An index file, dressed as a memory so that it can stand among results."""
-    try:
-        day = date.fromtimestamp(store.path(name).stat().st_mtime).isoformat()
-    except (OSError, ValueError, OverflowError):
-        day = date.today().isoformat()
+    day = dates.of_file(store.path(name))
     blank = make_entry(store.scope, name, b"")
     return blank._replace(
         name=name, description=f"Notes written in {name}", type=TYPE, created=day, updated=day

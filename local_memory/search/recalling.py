@@ -73,9 +73,8 @@ def _good_enough(ranked: "list[Found]", strict: bool) -> "list[Found]":
     good = [
         found for found in ranked if max(found.best.sureness, (found.own or found.best).sureness) >= least
     ]
-    return [found for found in good if found.score >= RUNNER_UP * good[0].score or found.best.names_a_file][
-        :MOST
-    ]
+    close = [found for found in good if found.score >= RUNNER_UP * good[0].score or found.best.names_a_file]
+    return close[:MOST]
 
 
 def for_files(

@@ -21,15 +21,9 @@ class Dates:
         """When it was created and last updated."""
         if entry.created and entry.updated:
             return entry.created, entry.updated
-        first, last = self._committed.get(entry.rel) or (self._modified(entry),) * 2
+        first, last = self._committed.get(entry.rel) or (of_file(self._store.path(entry.rel)),) * 2
         updated = entry.updated or max(last, entry.created)
         return entry.created or min(first, updated), updated
-
-    def _modified(self, entry: Entry) -> str:
-        try:
-            return date.fromtimestamp(os.stat(self._store.path(entry.rel)).st_mtime).isoformat()
-        except (OSError, ValueError, OverflowError):
-            return edits.today()
 
     @cached_property
     def _committed(self) -> dict[str, tuple[str, str]]:
@@ -52,3 +46,11 @@ class Dates:
             dates = {rel: days for rel in undated if (days := known.get(rel) or left.get(layout.stem(rel)))}
             cache.save(store.cache / "dates", (undated, edits.today(), dates))
         return dict(dates)
+
+
+def of_file(path: "str | os.PathLike[str]") -> str:
+    """The day on which a file was last changed; today if the disk does not tell."""
+    try:
+        return date.fromtimestamp(os.stat(path).st_mtime).isoformat()
+    except (OSError, ValueError, OverflowError):
+        return edits.today()

@@ -20,6 +20,7 @@ MAX_DEPTH = 20
 MAX_NAME = 80
 MAX_SUMMARY = 200
 MAX_FILES = 100_000
+QUICK_FILES = 1_500  # that a hook may parse while its host waits
 HOT_LINE_LIMIT = 100
 HOT_BYTE_LIMIT = 25_000
 

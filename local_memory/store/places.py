@@ -177,10 +177,8 @@ def _cached_table(path: str) -> dict[str, object]:
             table = read_table(path, data)
             cache.save(kept, (data, table))
         return table
-    except (
-        OSError,
-        ValueError,
-    ):  # unreadable, which `read_table` words; or it holds a date, which no cache can
+    except (OSError, ValueError):
+        # It is unreadable, which `read_table` words; or it holds a date, which no cache can.
         return read_table(path)
 
 

@@ -16,5 +16,12 @@ def lines(scope: str, name: str) -> set[str]:
     return set(decode(index(scope, name))[0].split("\n"))
 
 
+def every_line() -> set[str]:
+    """The same for any index file of any store."""
+    return {
+        line for scope in ("team", "personal") for name in layout.INDEX_FILES for line in lines(scope, name)
+    }
+
+
 def gitignore() -> bytes:
     return shipped("templates/store/gitignore").read_bytes()

@@ -234,5 +234,9 @@ class Store:
     def expired(self, entry: Entry) -> bool:
         return bool(entry.expires) and entry.expires < edits.today()
 
+    def seems_active(self, entry: Entry) -> bool:
+        """As far as its own file tells. Unlike `status`, this reads no other, which may say that it replaces it."""
+        return not (entry.archived or entry.superseded_by or self.expired(entry))
+
     def active(self) -> list[Entry]:
         return [entry for entry in self.entries.values() if self.status(entry) == "active"]

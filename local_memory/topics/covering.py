@@ -34,9 +34,8 @@ def closeness(
     verdicts |= dict.fromkeys(files, EXACT)
     found = {}
     for store in (project.stores if stores is None else stores) if files else ():
-        for entry in (
-            () if store.origin else store.entries.values()
-        ):  # a linked store's paths are another repo's
+        # A linked store's paths are another repo's.
+        for entry in () if store.origin else store.entries.values():
             for pattern in entry.paths:
                 if pattern not in verdicts:
                     is_plain = not _ODD.search(pattern)

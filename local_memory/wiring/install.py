@@ -88,7 +88,7 @@ def activate(project: Project, *, shims: bool | None, dry_run: bool, anywhere: b
     def plan(project: Project, changes: ChangeSet) -> Clone:
         clone = Clone(places)
         clone.plan(changes, shims=shims)
-        if project.settings.indexes == "local" and project.team.exists and not local_indexes.tracked(project):
+        if local_indexes.in_force(project):
             changes.syncs.add("team")
         shared.prune_emptied(places, changes)
         return clone

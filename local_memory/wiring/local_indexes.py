@@ -45,6 +45,11 @@ def tracked(project: Project) -> list[str]:
     )
 
 
+def in_force(project: Project) -> bool:
+    """Whether this clone has to make the team indexes for itself."""
+    return project.settings.indexes == "local" and project.team.exists and not tracked(project)
+
+
 def _plan_setting(project: Project, changes: ChangeSet, value: str | None) -> None:
     import tomlkit
 

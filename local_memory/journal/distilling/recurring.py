@@ -113,9 +113,8 @@ def _agree(one: str, other: str) -> bool:
     if bool(refused) == bool(also_refused) and wanted & also_refused and refused & also_wanted:
         return False  # "tabs, not spaces" and "spaces, not tabs"
     verdict = compare(one, other).kind
-    swapped = (
-        len(mine - theirs) == len(theirs - mine) == 1 and shared < 4
-    )  # "port 80 is open", "port 22 is open"
+    # As in "port 80 is open" and "port 22 is open".
+    swapped = len(mine - theirs) == len(theirs - mine) == 1 and shared < 4
     return verdict == "duplicate" or (
         verdict is None and share >= _SAME and not swapped and bool(refused) == bool(also_refused)
     )

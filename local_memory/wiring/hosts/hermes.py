@@ -154,9 +154,8 @@ class _Config:
         no_end = any(line.rstrip().endswith(_ADDED + _NO_END) for line in self.lines)
         lines = [line for n, line in enumerate(self.lines) if n not in doomed]
         self.lines = []
-        for line in reversed(
-            lines
-        ):  # from below, to see whether the user has put something under a key of ours
+        # From below, to see whether the user has put something under a key of ours.
+        for line in reversed(lines):
             below = next((each for each in self.lines if each.strip() and each.lstrip()[0] != "#"), "")
             mark = line.rstrip().removesuffix(_NO_END)
             if line.startswith(_REPLACED):
