@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 
 from local_memory import config, folders
+from local_memory.errors import from_os_error
 from local_memory.journal import trail, usage
 from local_memory.journal.event import stamp
 from local_memory.journal.journal import Journal
@@ -57,7 +58,10 @@ def purge(places: Places, before: str | None, *, dry_run: bool) -> list[str]:
     paths = [path for path, (day, _) in _files(journal).items() if before is None or day < before]
     if not dry_run:
         places.settings.refuse_if_readonly()
-        _remove(paths)
+        try:
+            _remove(paths)
+        except OSError as error:
+            raise from_os_error(error) from error
         shutil.rmtree(journal.cache, ignore_errors=True)
     return paths
 

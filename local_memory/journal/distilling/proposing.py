@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from local_memory.changes.plan import ChangeSet
-from local_memory.errors import LocalMemoryError
+from local_memory.errors import LocalMemoryError, from_os_error
 from local_memory.journal import lines
 from local_memory.journal.distilling import recipes, recurring
 from local_memory.journal.distilling.proposal import Lesson, id_for
@@ -64,7 +64,10 @@ def chosen(lessons: list[Lesson], ids: Iterable[str]) -> list[Lesson]:
 def dismiss(journal: Journal, lessons: list[Lesson]) -> None:
     journal.places.settings.refuse_if_readonly()
     marks = " ".join(mark for lesson in lessons for mark in _marks(lesson))
-    lines.append(journal.dismissed, Event.new("dismissed", marks), durable=True)
+    try:
+        lines.append(journal.dismissed, Event.new("dismissed", marks), durable=True)
+    except OSError as error:
+        raise from_os_error(error) from error
 
 
 def _marks(lesson: Lesson) -> list[str]:
