@@ -3,6 +3,7 @@ import time
 import pytest
 
 from local_memory.journal import guards
+from local_memory.store import layout
 
 GUARDING = "---\ndescription: State is shared\nguards: [terraform destroy]\n---\nAsk the owner first.\n"
 PLAIN = "---\ndescription: State is shared\n---\n"
@@ -57,7 +58,7 @@ def test_a_large_store_sees_a_new_file_at_once_and_an_edit_in_place_by_the_next_
     talk, put, monkeypatch, parsed_at_once
 ):
     monkeypatch.setattr(guards, "_WATCHED_WHOLE", 0)
-    monkeypatch.setattr(guards, "_PARSED_AT_ONCE", parsed_at_once)
+    monkeypatch.setattr(layout, "QUICK_FILES", parsed_at_once)
     put("project/state.md", PLAIN)
     settled(talk())
     put("project/state.md", GUARDING)

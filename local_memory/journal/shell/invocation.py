@@ -118,10 +118,6 @@ class Invocation:
         )
         return [step.program for step in plain if step.program == step.words[0]]
 
-    @property
-    def words(self) -> set[str]:
-        return {word for step, _ in self.work for word in _essence(step)}
-
     def spelled(self) -> str:
         """As one would type it at the top level."""
         folder = f'"{self.folder}"' if " " in self.folder else self.folder
