@@ -104,3 +104,10 @@ def test_store_level_notes(ws, look, repo, put, personal, team):
     personal.parent.mkdir(parents=True), personal.symlink_to(team)
     assert "Teammates will get no memory" in faults(stores.team(look()))["store"]
     assert "personal memories get committed" in faults(stores.personal(look()))["personal-store"]
+
+
+def test_the_program_is_found_although_the_systems_git_is_too_old(ws, script, tmp_path, monkeypatch):
+    ws.init(hosts=[])
+    old = script(tmp_path / "system/git", "exit 128")
+    monkeypatch.setattr("os.defpath", str(old.parent))
+    assert "program" not in faults(ws.doctor().checks)

@@ -23,7 +23,8 @@ _TOPIC = "---\nname: trial\ntags: [{}]\n---\n\nA trial.\n"
 def program(project: Project) -> Iterator[Check]:
     """Whether a desktop client's hooks would find the program, and one as new as the scripts need."""
     top = shared.top(project.places)
-    bare = shlex.quote(f"{os.defpath}:{os.path.dirname(which('git') or '')}")
+    # Git's folder is first, as in a hook: the system's own git may be too old for this repo.
+    bare = shlex.quote(f"{os.path.dirname(which('git') or '')}:{os.defpath}")
     narrow = "" if os.name == "nt" else f"PATH={bare}\n"
     status, said = hooks.shell(Repo(top), f'{narrow}{FIND}find_local_memory && "$local_memory" --version')
     found = re.search(r"\d+(?:\.\d+)+", said) if status == 0 else None
