@@ -94,6 +94,8 @@ def key_paths(value, prefix):
         return {path for item in value for path in key_paths(item, prefix)}
     if not isinstance(value, dict) or prefix.endswith(".effects."):  # whose keys are data
         return set()
+    if prefix.endswith(" usage."):  # keyed by a memory's id
+        value = {"ID": list(value.values())}
     return {
         path for key, item in value.items() for path in {prefix + key, *key_paths(item, f"{prefix}{key}.")}
     }
