@@ -54,7 +54,7 @@ def show_all(proposals: "list[Proposal]") -> None:
     output.say(f"{count(len(proposals), 'proposal')}. Run `local-memory merge ID --choose X`.{also}")
 
 
-def show_resolution(resolution: "Resolution", dry_run: bool) -> None:
+def show_resolution(resolution: "Resolution", dry_run: bool, *, last: bool = True) -> None:
     number = len(resolution.settled)
     headline = f"Settled {count(number, 'proposal')}" if number else "Nothing is safe to settle."
     show_changes(resolution.changes, dry_run, headline)
@@ -64,13 +64,19 @@ def show_resolution(resolution: "Resolution", dry_run: bool) -> None:
         output.say(f"Verified and committed as {resolution.commit}.")
     elif resolution.staged and not resolution.problems:
         output.say("Verified and staged.")
-    if resolution.next:
+    if last:
+        _show_next(resolution)
+
+
+def _show_next(resolution: "Resolution | None") -> None:
+    if resolution and resolution.next:
         output.say("Next: ", (resolution.next, "bold"))
 
 
 def walk(ws: Workspace, only: str | None, *, commit: bool, dry_run: bool) -> None:
     """Ask about each proposal in turn. One answer can change the others, so they are found afresh."""
     seen: set[str] = set()
+    latest = None
     waiting = [ws.merge_proposal(only)] if only else ws.merge_proposals()
     if not waiting:
         output.say("Nothing to settle.")
@@ -81,12 +87,13 @@ def walk(ws: Workspace, only: str | None, *, commit: bool, dry_run: bool) -> Non
         try:
             resolution = _ask(ws, proposal, commit, dry_run)
         except typer.Abort:
-            return
+            break
         if resolution:
-            show_resolution(resolution, dry_run)
+            show_resolution(latest := resolution, dry_run, last=False)
             if not only:
                 waiting = [other for other in ws.merge_proposals() if other.id not in seen]
         output.say()
+    _show_next(latest)
 
 
 def _ask(ws: Workspace, proposal: "Proposal", commit: bool, dry_run: bool) -> "Resolution | None":
@@ -106,6 +113,10 @@ def _ask(ws: Workspace, proposal: "Proposal", commit: bool, dry_run: bool) -> "R
             if answer == "q":
                 raise typer.Abort
             return None
+        if answer not in (*keys, *proposal.choices, *(["e"] if proposal.draft else [])):
+            offered = ", ".join([*keys, *(extra[0] for extra in extras)])
+            output.say((f"{answer!r} is not a choice. Type one of: {offered}.", "red"))
+            continue
         try:
             choice, body = keys.get(answer, answer), None
             if answer == "e" and proposal.draft:

@@ -49,7 +49,7 @@ def _case(project: Project, origins: Origins, pair: Pair) -> Case:
     effects = {name: f"Keep {name}, which supersedes {label[lost]}." for name, (_, lost) in winners.items()}
     effects |= dict.fromkeys(("distinct", "both"), "Keep both, and do not ask again.")
     one, other = (_side(project, origins, entry, label[entry]) for entry in (a, b))
-    relation = "say the same thing" if pair.kind == "duplicate" else "disagree"
+    relation = "are duplicates" if pair.kind == "duplicate" else "disagree"
     bodies = [project.store(entry.scope).body(entry).rstrip("\n") + "\n" for entry in (a, b)]
     proposal = Proposal(
         id=short_hash(a.id, b.id, one.text, other.text),

@@ -65,7 +65,7 @@ def test_the_walk_on_a_terminal_with_the_editor(conflict, monkeypatch):
     os.close(ours)
     os.close(theirs)
     assert any("port is 81" in line and "port is 82" in line for line in shown.split("\n"))
-    assert "'9' is not a choice" in shown
+    assert "'9' is not a choice. Type one of: 1, 2, 3, e, s, q." in shown and shown.count("Next: ") == 1
     assert conflict.read_text().endswith("\n\nThe port is set by the operator.\n")
 
 
