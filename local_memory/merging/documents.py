@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from local_memory.errors import LocalMemoryError
 from local_memory.merging import heads, pieces, statements, threeway
+from local_memory.merging.alignment import likeness, words
 from local_memory.merging.heads import FieldConflict, Head
 from local_memory.merging.pieces import Additions, Conflict, Piece
 from local_memory.store import links, topic
@@ -12,6 +13,8 @@ from local_memory.text import one_line
 
 FIELD_NOTE = " (frontmatter)"
 SUPERSEDED_NOTE = " (an edit to a superseded memory)"
+_STRANGER_NOTE = " (git took a new memory for a removed one)"
+_SAME_SUBJECT = 0.5  # the share of their words that two descriptions of one memory have in common
 _NAMED_LINK = re.compile(r"\[([^\[\]]+?)(?:\.md)?\]\((?:[^()]*/)?\1\.md\)")
 
 
@@ -76,7 +79,12 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
 
 
 def merge_guarded(base: str, ours: str, theirs: str) -> Merged:
-    """Like `merge`, but what one side wrote into a memory that the other superseded is a conflict."""
+    """Like `merge`, but what one side wrote into a memory that the other superseded or removed conflicts."""
+    if (side := stranger(base, ours, theirs)) is not None:
+        wholes = [f"{description(text)}\n\n{cut(text)[1]}" for text in (base, ours, theirs)]
+        head, wholes[side + 1] = cut((ours, theirs)[side])
+        hunk = Conflict(*(tuple(statements.split(whole)) for whole in wholes))
+        return Merged(head, [], [hunk], note=_STRANGER_NOTE)
     merged = merge(base, ours, theirs)
     old, mine, yours = (Head(cut(text)[0]) for text in (base, ours, theirs))
     retired = [bool(head.value("superseded-by")) for head in (old, mine, yours)]
@@ -92,6 +100,24 @@ def merge_guarded(base: str, ours: str, theirs: str) -> Merged:
     fields = [FieldConflict("description", *sources)] if reworded else []
     head = heads.put(merged.head, "description", sources[1]) if reworded else merged.head
     return merged._replace(head=head, fields=fields, body=body, note=SUPERSEDED_NOTE)
+
+
+def stranger(base: str, ours: str, theirs: str) -> int | None:
+    """Which side (0 is ours) is another memory altogether, if the other is still the base's.
+
+    Short files are mostly frontmatter, so git takes one that was removed and one that was added for a rename.
+    """
+    name, *names = (Head(cut(text)[0]).value("name") for text in (base, ours, theirs))
+    if not name or not all(names) or names.count(name) != 1:
+        return None
+    side = 1 - names.index(name)
+    new = (ours, theirs)[side]
+    was, now = (
+        {gist(s.text) for s in statements.split(cut(text)[1]) if s.kind not in ("heading", "rule")}
+        for text in (base, new)
+    )
+    alike = likeness(words(description(base)), words(description(new))) >= _SAME_SUBJECT
+    return None if alike or was & now else side
 
 
 def gist(text: str) -> str:

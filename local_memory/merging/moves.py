@@ -1,5 +1,6 @@
 """Conflicts about where a memory is: one side removed, renamed or archived what the other changed."""
 
+import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -11,8 +12,8 @@ from local_memory.merging.case import Case
 from local_memory.merging.documents import Merged
 from local_memory.merging.origins import Origins, Sides
 from local_memory.merging.proposal import Kind, Proposal, short_hash
-from local_memory.store import edits, layout
-from local_memory.store.entry import Entry
+from local_memory.store import edits, layout, names
+from local_memory.store.entry import Entry, make_entry
 from local_memory.store.project import Project
 from local_memory.text import decode, encode
 from local_memory.topics import moving
@@ -30,6 +31,8 @@ def find(project: Project, origins: Origins) -> Iterator[Case]:
             by_stages.setdefault(tuple(sorted(stages)), []).append(rel)
     for editor, stage in enumerate((OURS, THEIRS)):
         yield from (finder.removed(entries[rel], editor) for rel in by_stages.get((BASE, stage), ()))
+    marked = (entries[rel] for rel in by_stages.get((BASE, OURS, THEIRS), ()) if entries[rel].marked)
+    yield from filter(None, map(finder.mistaken, marked))
     mine, yours = by_stages.get((OURS,), []), by_stages.get((THEIRS,), [])
     for old in by_stages.get((BASE,), ()):
         if mine and yours:
@@ -77,6 +80,39 @@ class _Finder:
         summary = f"{entry.name} was edited on one side, and {fate} on the other."
         involved = [entry, moved] if moved else [entry]
         return self._case("orphaned-edit", summary, involved, sides, texts, options, (entry.rel,))
+
+    def mistaken(self, entry: Entry) -> Case | None:
+        """One side edited a memory that the other removed, and git took the new `entry` for its next name."""
+        stages = self.origins.stages(entry.rel)
+        texts = [stages[OURS], stages[THEIRS]]
+        remover = documents.stranger(stages[BASE], *texts)
+        if remover is None:
+            return None
+        editor, folder = 1 - remover, posixpath.dirname(layout.active_path(entry.rel))
+        data = encode(texts[editor])
+        head = heads.Head(documents.cut(texts[editor])[0])
+        if folder in layout.TYPES and head.value("type") in layout.TYPES:
+            folder = str(head.value("type"))
+        name = names.derive(str(head.value("name")), lambda name: bool(self.store.matching(name)))
+        old = make_entry(self.store.scope, posixpath.join(folder, f"{name}.md"), data)
+
+        def part(changes: ChangeSet) -> None:
+            case.put_text(changes, self.store, entry.rel, texts[remover])
+            changes.write(self.store.path(old.rel), data)
+
+        def part_and_archive(changes: ChangeSet) -> None:
+            part(changes)
+            moving.archive(self.project, changes, old)
+
+        keep: Option = (f"Restore {name}, with the edit.", old, part)
+        give_in: Option = ("Let it go, and archive the edit.", old, part_and_archive)
+        options = {name: keep, _LABELS[editor]: keep, _LABELS[remover]: give_in}
+        edit = pieces.text_of(s for e in carrying.edits_between(stages[BASE], texts[editor]) for s in e.new)
+        shown = ["(removed)\n"] * 2
+        shown[editor] = edit or texts[editor]
+        summary = f"{name} was edited on one side, and removed on the other. Git took {entry.name} for it."
+        sides = self.origins.sides(entry.rel)
+        return self._case("orphaned-edit", summary, [old, entry], sides, shown, options, (entry.rel,))
 
     def moved_twice(self, old: str, base: str, ours: Entry, theirs: Entry) -> Case:
         """Git has written the merged text to both places."""

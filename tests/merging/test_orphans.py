@@ -150,3 +150,31 @@ def test_a_file_that_always_lived_in_the_archive_may_be_edited(ws, put, text, co
         put("project/archive/gateway.md", text(body))
         commit()
     assert ws.merge_proposals() == []
+
+
+@pytest.mark.parametrize("remover", ["ours", "theirs"])
+@pytest.mark.parametrize("restore", [True, False])
+def test_an_edit_stays_out_of_a_new_memory_that_git_takes_for_a_rename(
+    diverge, append, ws, git, commit, put, text, team, remover, restore
+):
+    dates = "created: 2026-01-01\nlast-updated: 2026-01-01\nconfidence: 0.7\ntags: [infrastructure]\n"
+    keys = text("Ask security.\n", "API keys rotate monthly", dates, "keys")
+
+    def replace():
+        ws.forget("gateway")
+        put("project/keys.md", keys)
+
+    diverge(
+        *((replace, append) if remover == "ours" else (append, replace)), base=text(more=dates), driver=True
+    )
+    assert only(ws).kind == "orphaned-edit" and "Git took keys for it" in only(ws).summary
+    ws.merge("gateway", "gateway" if restore else remover)
+    assert (team / "project/keys.md").read_text() == keys
+    gateway = ws.show("gateway")
+    assert EDIT in gateway.body and gateway.status == ("active" if restore else "archived")
+    done(ws, git, commit)
+
+
+def test_a_memory_with_a_new_name_and_description_still_gets_the_edit(diverge, append, ws):
+    diverge(lambda: ws.update("gateway", new_name="proxy", description="Ports"), append, driver=True)
+    assert not any("Git took" in proposal.summary for proposal in ws.merge_proposals())
