@@ -11,7 +11,7 @@ from local_memory.checks import files, index_rules, markers, store_rules
 from local_memory.checks.problem import Finding, Problem
 from local_memory.errors import LocalMemoryError
 from local_memory.folders import within
-from local_memory.git import Repo, staging
+from local_memory.git import Repo, merges, staging
 from local_memory.store import chains, layout
 from local_memory.store.project import Project
 from local_memory.store.store import Store
@@ -79,7 +79,7 @@ def _is_unmerged(project: Project, store: Store, rel: str, data: bytes) -> bool:
     text = decode(data)[0]
     if project.places.top and markers.find(text, fenced=True) != markers.find(text):
         with suppress(LocalMemoryError):
-            return rel in staging.unmerged(Repo(store.root))
+            return rel in merges.unmerged(Repo(store.root))
     return False
 
 

@@ -1,4 +1,4 @@
-"""From the name of a commit to its id."""
+"""Commits: which one a name means, and how two are related."""
 
 from local_memory.errors import LocalMemoryError
 from local_memory.git import Repo
@@ -20,9 +20,18 @@ def named(repo: Repo, name: str) -> str:
     return found
 
 
+def merge_base(repo: Repo, one: str, other: str) -> str:
+    """Empty if they share no history."""
+    return repo.text("merge-base", one, other, check=False)
+
+
 def fork_point(repo: Repo, one: str, other: str) -> str:
-    found = repo.text("merge-base", one, other, check=False)
-    if not found:
+    """The same for commits that a person gave, which must share some."""
+    if not (found := merge_base(repo, one, other)):
         hint = "In a shallow clone, run `git fetch --unshallow`."
         raise LocalMemoryError("not-found", "Those two commits share no history.", hint)
     return found
+
+
+def is_ancestor(repo: Repo, older: str, newer: str) -> bool:
+    return repo.call("merge-base", "--is-ancestor", older, newer)[0] == 0

@@ -112,14 +112,6 @@ def changed_since(repo: Repo, commit: str) -> list[str] | None:
     return None if status else list(filter(None, out.decode("utf-8", "surrogateescape").split("\0")))
 
 
-def merge_base(repo: Repo, commits: Sequence[str]) -> str:
-    return repo.text("merge-base", *commits, check=False)
-
-
-def is_ancestor(repo: Repo, older: str, newer: str) -> bool:
-    return repo.call("merge-base", "--is-ancestor", older, newer)[0] == 0
-
-
 def blame(repo: Repo, path: str) -> list[Commit]:
     """The commit behind each line of `path` in the work tree. An uncommitted line has no id, and is the latest."""
     # A global `blame.ignoreRevsFile` makes git fail in each repo that lacks the file.

@@ -33,11 +33,6 @@ def mentioning(repo: Repo, commit: str, folder: str, word: str) -> list[str]:
     return [path.removeprefix(f"{commit}:") for path in out + differing]
 
 
-def unmerged(repo: Repo) -> set[str]:
-    """The files that git left in conflict, from the repo object's folder."""
-    return {row.partition("\t")[2] for row in repo.words("ls-files", "-z", "-u", check=False)}
-
-
 def versions(repo: Repo, path: str, limit: int = 30) -> list[tuple[bytes, bool]]:
     """The last committed versions of `path`, newest first, each with whether merging made it.
 

@@ -4,9 +4,8 @@ import textwrap
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from local_memory.merging.statements import lines
 from local_memory.store import edits, fields, frontmatter, topic
-from local_memory.text import decode, encode
+from local_memory.text import decode, encode, split_lines
 
 _DATES: dict[str, Callable[[str, str], str]] = {"created": min, "last-updated": max, "last-confirmed": max}
 _EMPTY = "---\n---\n\n"
@@ -103,7 +102,7 @@ def _combine(field: str, old: Any, mine: Any, yours: Any) -> Any:
 def _merge_comments(text: str, base: Head, ours: Head, theirs: Head, disputed: str) -> str:
     """Drop the comment lines that they removed, and add any new comment that no field brought along."""
     old, yours = base.comments(), theirs.comments()
-    text = "".join(line for line in lines(text) if line.strip() not in old or line.strip() in yours)
+    text = "".join(line for line in split_lines(text) if line.strip() not in old or line.strip() in yours)
     for comment in dict.fromkeys([*ours.comments(), *yours]):
         if comment not in old and comment not in text and comment not in disputed:
             text = put(text, "", comment + "\n")

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from local_memory.checks.markers import Hunk
 from local_memory.errors import LocalMemoryError
-from local_memory.git import Repo, files, merges
+from local_memory.git import Repo, commits, files, merges
 from local_memory.git.merges import Commit, Operation
 from local_memory.merging.proposal import Side
 from local_memory.store import layout
@@ -26,7 +26,7 @@ class Origins:
     def __init__(self, project: Project, store: Store, among: list[str] | None = None) -> None:
         self.store = store
         self.among = among
-        self._is_ancestor = cache(merges.is_ancestor)
+        self._is_ancestor = cache(commits.is_ancestor)
         self._git_dir = project.places.git_dir or ""
         self.repo = Repo(store.root) if self._git_dir and store is project.team and store.exists else None
         try:
@@ -76,7 +76,7 @@ class Origins:
             return None
         doing = self.operation.name if self.operation and self._is_live(rel) else "merge"
         if doing in ("merge", "squash"):
-            commit = merges.merge_base(self.repo, tips)
+            commit = commits.merge_base(self.repo, *tips)
         else:
             commit = tips[1] if doing == "revert" else f"{tips[1]}^"
         found = self.texts(

@@ -5,11 +5,10 @@ import hashlib
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from local_memory.merging.statements import lines
+from local_memory.store.values import SETTLED
+from local_memory.text import split_lines
 
 Kind = Literal["additive", "duplicate", "contradiction", "orphaned-edit"]
-
-SETTLED_CONFIDENCE = 0.9
 
 
 @dataclass(frozen=True)
@@ -48,13 +47,13 @@ class Proposal:
         return [
             f"{side.label} is settled (confidence {side.confidence:g}): overrule it with care."
             for side in self.sides
-            if self.kind == "contradiction" and (side.confidence or 0) >= SETTLED_CONFIDENCE
+            if self.kind == "contradiction" and (side.confidence or 0) >= SETTLED
         ]
 
     @property
     def diff(self) -> str:
         one, other = self.sides
-        old, new = (lines(side.text.rstrip("\n") + "\n") if side.text else [] for side in self.sides)
+        old, new = (split_lines(side.text.rstrip("\n") + "\n") if side.text else [] for side in self.sides)
         return "".join(difflib.unified_diff(old, new, one.label, other.label))
 
     def to_dict(self) -> dict[str, Any]:

@@ -43,8 +43,6 @@ def _case(project: Project, entry: Entry, field: str, old: str, new: str) -> Cas
     def apply(changes: ChangeSet, choice: str, written: str | None) -> None:
         if written is not None:
             raise invalid("This proposal changes no text.", "Leave out --body-file.")
-        listed = planned.topic_of(project, changes, entry).fields[field]
-        renamed = [new if name == old else name for name in listed]
-        planned.set_fields(project, changes, entry, {field: renamed}, touch=False)
+        planned.rename_in(project, changes, entry, field, [old], new)
 
     return Case(proposal, project.team, apply)

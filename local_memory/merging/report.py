@@ -6,7 +6,7 @@ from local_memory.merging import detection
 from local_memory.store import layout
 from local_memory.store.project import Project
 from local_memory.store.store import Store
-from local_memory.text import inert
+from local_memory.text import count, inert
 
 _LISTED = 5
 
@@ -22,8 +22,7 @@ def after_pull(project: Project, since: str | None) -> list[str]:
     proposals = [case.proposal for case in detection.cases(project, changed) if case.store is store]
     lines = []
     if proposals:
-        count = "1 thing" if len(proposals) == 1 else f"{len(proposals)} things"
-        lines.append(f"local-memory: {count} to settle. Run `local-memory merge`.")
+        lines.append(f"local-memory: {count(len(proposals), 'thing')} to settle. Run `local-memory merge`.")
         lines += [f"  {proposal.kind}: {proposal.summary}" for proposal in proposals[:_LISTED]]
         lines += [f"  and {len(proposals) - _LISTED} more"] * (len(proposals) > _LISTED)
     if faults := _index_faults(store):

@@ -10,6 +10,8 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from local_memory.text import split_lines
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -38,14 +40,9 @@ class Statement(NamedTuple):
     after: str = ""  # the kind of statement that it followed
 
 
-def lines(text: str) -> list[str]:
-    """Split at line feeds only, as git does; `str.splitlines` also splits at form feeds and the like."""
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
-
-
 def split(text: str) -> list[Statement]:
     """The statements of `text`. Blank lines at its end belong to none."""
-    rows = lines(text if text.endswith("\n") else text + "\n")
+    rows = split_lines(text if text.endswith("\n") else text + "\n")
     starts = dict(_starts(rows))
     edges = sorted({0, *starts, len(rows)})
     found: list[Statement] = []

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from local_memory.merging import statements
 from local_memory.merging.alignment import Change, align
 from local_memory.merging.pieces import Additions, Conflict, Piece, Run, contains
 from local_memory.merging.statements import Statement
+from local_memory.text import split_lines
 
 
 def merge(
@@ -98,9 +98,7 @@ def _leaves_prose(base: Sequence[Statement], change: Change) -> bool:
 
 def _merge_lines(old: Statement, ours: Statement, theirs: Statement) -> Statement | None:
     """Merge inside one statement: code line by line, anything else only if a side just added lines."""
-    base, mine, yours = (
-        [Statement(line, "") for line in statements.lines(s.text)] for s in (old, ours, theirs)
-    )
+    base, mine, yours = ([Statement(line, "") for line in split_lines(s.text)] for s in (old, ours, theirs))
     if old.kind != "code" and not contains(mine, base) and not contains(yours, base):
         return None
     pieces = merge(base, mine, yours)

@@ -7,8 +7,8 @@ from local_memory.checks.markers import Hunk
 from local_memory.git.merges import BASE, OURS, THEIRS
 from local_memory.merging import documents, heads
 from local_memory.merging.origins import Origins
-from local_memory.merging.statements import lines
 from local_memory.store import fields
+from local_memory.text import split_lines
 
 
 class Versions(NamedTuple):
@@ -48,7 +48,7 @@ def _examples(text: str) -> set[Hunk]:
 
 def _with_side(text: str, hunks: list[Hunk], side: str) -> str:
     """`text` with each hunk replaced by one side. A field that the driver showed in the body goes back up."""
-    rows, lifted = lines(text), []
+    rows, lifted = split_lines(text), []
     for hunk in reversed(hunks):
         chosen, end = getattr(hunk, side) or "", hunk.end
         if hunk.ours_label.endswith(documents.FIELD_NOTE):

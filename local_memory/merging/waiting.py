@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from local_memory.checks import markers
 from local_memory.errors import LocalMemoryError
-from local_memory.git import Repo, staging
+from local_memory.git import Repo, merges, staging
 from local_memory.store import layout
 from local_memory.store.project import Project
 from local_memory.store.store import Store
@@ -29,5 +29,5 @@ def count(project: Project) -> int:
     git_dir = project.places.git_dir
     if git_dir and project.team.exists and staging.is_integrating(git_dir):
         with suppress(LocalMemoryError):
-            found |= {("team", rel) for rel in staging.unmerged(Repo(project.team.root))}
+            found |= {("team", rel) for rel in merges.unmerged(Repo(project.team.root))}
     return len(found)

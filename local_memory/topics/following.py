@@ -160,9 +160,7 @@ class Follower:
                 ("distinct-from", other.distinct_from),
             ):
                 if listed and (stale := [name for name in listed if self._means_it(other, field, name)]):
-                    current = planned.topic_of(self.project, self.changes, other).fields.get(field, [])
-                    renamed = [self.name if name in stale else name for name in current]
-                    planned.set_fields(self.project, self.changes, other, {field: renamed}, touch=False)
+                    planned.rename_in(self.project, self.changes, other, field, stale, self.name)
 
     def _means_it(self, other: Entry, field: str, name: str) -> bool:
         if fold(name).rpartition("/")[2] != fold(self.old.name):

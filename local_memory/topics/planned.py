@@ -1,7 +1,7 @@
 """Reading and editing a memory inside a change set, wherever earlier steps have moved it."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +52,16 @@ def set_fields(
     if after != before:
         dated = {"last-updated": edits.today()}
         changes.write(path, edits.edit(after, dated, label=str(path)) if touch else after)
+
+
+def rename_in(
+    project: Project, changes: ChangeSet, entry: Entry, field: str, old: Collection[str], new: str
+) -> None:
+    """Write `new` for each of the names `old` in a list field. Nothing was learned, so the date stays."""
+    listed = topic_of(project, changes, entry).fields.get(field, [])
+    set_fields(
+        project, changes, entry, {field: [new if name in old else name for name in listed]}, touch=False
+    )
 
 
 def free_name(store: Store, changes: ChangeSet, folder: str, words: str) -> str:

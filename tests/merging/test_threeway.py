@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from local_memory.merging import pieces, statements, threeway
+from local_memory.text import split_lines
 
 
 def merged(base, ours, theirs):
@@ -100,18 +101,18 @@ def versions(draw):
     base = draw(TEXTS)
 
     def edited(mark):
-        rows = statements.lines(base)
+        rows = split_lines(base)
         for n in range(draw(st.integers(0, 3))):
             at = draw(st.integers(0, len(rows)))
             new = draw(st.sampled_from(["", f"- {mark}{n}\n", f"Two is {mark}{n}.\n", draw(TEXTS)]))
-            rows[at : at + draw(st.integers(0, 2))] = statements.lines(new)
+            rows[at : at + draw(st.integers(0, 2))] = split_lines(new)
         return "".join(rows)
 
     return base, edited("o"), edited("t")
 
 
 def filled(text):
-    return [line for line in statements.lines(text) if line.strip()]
+    return [line for line in split_lines(text) if line.strip()]
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
