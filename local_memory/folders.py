@@ -48,6 +48,11 @@ def within(path: "str | os.PathLike[str]", folder: "str | os.PathLike[str]") -> 
     return inner == outer or inner.startswith(outer + os.sep)
 
 
+def relative(path: "str | os.PathLike[str]", folder: "str | os.PathLike[str]") -> str:
+    """`path`, which is `within` the folder, as a `/` path from there."""
+    return os.fspath(path)[len(os.fspath(folder).rstrip(os.sep)) + 1 :].replace(os.sep, "/")
+
+
 def located(path: str) -> str:
     """`path` with the links in its folders resolved. If it is a link itself, it stays one."""
     folder, name = os.path.split(path)

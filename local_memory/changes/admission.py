@@ -1,8 +1,8 @@
 """What no write may bring into a store, whichever command planned it."""
 
-from local_memory.changes.plan import ChangeSet, relative
+from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
-from local_memory.folders import within
+from local_memory.folders import relative, within
 from local_memory.store import layout, topic
 from local_memory.store.store import Store
 from local_memory.text import decode

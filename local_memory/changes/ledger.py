@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from local_memory.changes import disk, locks, record
-from local_memory.changes.plan import Step, image_at, relative, same
+from local_memory.changes.plan import Step, image_at, same
 from local_memory.changes.record import Record
 from local_memory.errors import LocalMemoryError
-from local_memory.folders import make_private, within
+from local_memory.folders import make_private, relative, within
 from local_memory.store import layout
 
 PENDING = ".pending"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from local_memory.errors import LocalMemoryError
-from local_memory.folders import located, within
+from local_memory.folders import located, relative, within
 
 PathLike = str | os.PathLike[str]
 
@@ -172,8 +172,3 @@ class ChangeSet:
             message = f"{spelled} leads out of {root or 'the project and its stores'}, so it is left alone."
             raise LocalMemoryError("outside", message, "Replace the link with a real file or folder.")
         return real
-
-
-def relative(path: PathLike, root: PathLike) -> str:
-    """`path`, which is below `root`, as a `/` path from there."""
-    return os.fspath(path)[len(os.fspath(root).rstrip(os.sep)) + 1 :].replace(os.sep, "/")

@@ -3,8 +3,8 @@
 import os
 from functools import cached_property
 
-from local_memory.changes.plan import ChangeSet, Image, relative
-from local_memory.folders import within
+from local_memory.changes.plan import ChangeSet, Image
+from local_memory.folders import relative, within
 from local_memory.text import decode
 
 

@@ -6,11 +6,10 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from local_memory.changes.plan import relative
 from local_memory.checks import files, index_rules, markers, store_rules
 from local_memory.checks.problem import Finding, Problem
 from local_memory.errors import LocalMemoryError
-from local_memory.folders import within
+from local_memory.folders import relative, within
 from local_memory.git import Repo, merges, staging
 from local_memory.store import chains, layout
 from local_memory.store.project import Project

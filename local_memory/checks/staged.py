@@ -8,11 +8,10 @@ import os
 import re
 from collections import Counter
 
-from local_memory.changes.plan import relative
 from local_memory.checks import files, index_rules, store_rules
 from local_memory.checks.problem import Finding, Problem
 from local_memory.errors import LocalMemoryError
-from local_memory.folders import within
+from local_memory.folders import relative, within
 from local_memory.git import Repo, staging
 from local_memory.git.files import blobs, literal
 from local_memory.store import layout, topic

@@ -5,7 +5,7 @@ It keeps the fixed start and end of each `paths` pattern. A wrong yes only costs
 
 import os
 
-from local_memory.folders import located, within
+from local_memory.folders import located, relative, within
 from local_memory.store import cache, layout
 from local_memory.store.places import Places, cache_folder
 from local_memory.store.scan import scan
@@ -18,9 +18,7 @@ def possible(places: Places, stores: list[str], files: tuple[str, ...]) -> set[s
     """The ids of the memories that may cover one of `files`. `stores` are the folders of the three scopes."""
     real = [located(file) for file in files]
     bases = {places.root, places.checkout}
-    rels = [
-        file[len(base) + 1 :].replace(os.sep, "/") for file in real for base in bases if within(file, base)
-    ]
+    rels = [relative(file, base) for file in real for base in bases if within(file, base)]
     return {
         memory
         for scope, root in zip(layout.SCOPES, stores, strict=True)

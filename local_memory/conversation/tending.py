@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from local_memory.errors import LocalMemoryError
-from local_memory.folders import within
+from local_memory.folders import relative, within
 from local_memory.search.background import FEW, start_build
 from local_memory.store import layout
 from local_memory.store.project import Project
@@ -81,7 +81,6 @@ def shown(project: Project, store: Store, rel: str = "") -> str:
 
 
 def _problems(project: Project, paths: list[str]) -> "list[Problem]":
-    from local_memory.changes.plan import relative
     from local_memory.checks import lint
 
     return [

@@ -6,8 +6,8 @@ INDEX.md, where a summary that a person wrote is carried when its pointer leaves
 
 from collections.abc import Iterable, Iterator
 
-from local_memory.changes.plan import ChangeSet, relative
-from local_memory.folders import within
+from local_memory.changes.plan import ChangeSet
+from local_memory.folders import relative, within
 from local_memory.indexes import hot, page
 from local_memory.indexes.file import IndexFile, opened
 from local_memory.indexes.mending import Mender

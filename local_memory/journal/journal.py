@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 
-from local_memory.folders import located
+from local_memory.folders import located, relative, within
 from local_memory.journal.days import Days
 from local_memory.journal.event import Event
 from local_memory.journal.index import Index
@@ -59,9 +59,8 @@ class Journal:
 
     def relative(self, path: str) -> str:
         """An absolute path as a `/` path from the top level; empty if it is outside the project."""
-        real = located(path)
-        inside = real.startswith(self.top.rstrip(os.sep) + os.sep)
-        return os.path.relpath(real, self.top).replace(os.sep, "/") if inside else ""
+        real = os.path.normpath(located(path))
+        return relative(real, self.top) if within(real, self.top) else ""
 
 
 def keys_of(event: Event) -> list[str]:

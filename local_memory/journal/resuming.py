@@ -1,9 +1,9 @@
 """Where the work on a branch stopped."""
 
-import os
 from dataclasses import dataclass
 from typing import Any
 
+from local_memory.folders import relative
 from local_memory.journal import failures, plans, summary, trail, warning
 from local_memory.journal.event import DAY, SUMMARY, Event, moment
 from local_memory.journal.journal import Journal
@@ -97,7 +97,7 @@ def resume(journal: Journal, branch: str | None = None) -> Resume:
         decisions=decisions,
         next=step.next if step else None,
         plan=plans.open_items(path) if path else [],
-        plan_file=os.path.relpath(path, journal.top).replace(os.sep, "/") if path else None,
+        plan_file=relative(path, journal.top) if path else None,
         warnings=[warning.of_trouble(trouble) for trouble in failures.standing(journal)],
         elsewhere=_elsewhere(journal, branch),
         events=[event for event in events if event.id in used],

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from local_memory.changes.plan import ChangeSet, relative
+from local_memory.changes.plan import ChangeSet
 from local_memory.changes.report import Change
 from local_memory.checks import lint, markers
 from local_memory.checks.problem import Problem
 from local_memory.errors import LocalMemoryError, invalid
-from local_memory.folders import within
+from local_memory.folders import relative, within
 from local_memory.git import Repo, merges
 from local_memory.merging import detection, relinking
 from local_memory.merging.case import Case

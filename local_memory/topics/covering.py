@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-from local_memory.folders import located
+from local_memory.folders import located, relative
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
@@ -53,7 +53,7 @@ def _spellings(project: Project, path: str) -> set[str]:
     full = located(os.path.normpath(os.path.join(places.cwd, path)))
     for base in {places.root, places.checkout}:
         if full.startswith(base + os.sep):
-            found.add(full[len(base) + 1 :].replace(os.sep, "/"))
+            found.add(relative(full, base))
     return {file for file in found if not file.startswith("../")}
 
 

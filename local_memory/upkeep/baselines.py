@@ -7,9 +7,8 @@ from datetime import datetime, timedelta
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from local_memory.changes.plan import relative
 from local_memory.errors import LocalMemoryError
-from local_memory.folders import within
+from local_memory.folders import relative, within
 from local_memory.git import Repo, files, past
 from local_memory.store import cache, edits, topic
 from local_memory.store.entry import Entry

@@ -4,7 +4,7 @@ import os
 import re
 from typing import Any
 
-from local_memory.changes.plan import relative
+from local_memory.folders import relative
 from local_memory.git import Repo, past
 from local_memory.git.past import Touch
 from local_memory.store.project import Project

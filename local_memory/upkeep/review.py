@@ -5,9 +5,8 @@ from contextlib import suppress
 from difflib import unified_diff
 from typing import NamedTuple
 
-from local_memory.changes.plan import relative
 from local_memory.errors import LocalMemoryError
-from local_memory.folders import within
+from local_memory.folders import relative, within
 from local_memory.git import Repo, commits, files, ignoring, past
 from local_memory.store import layout, links, topic
 from local_memory.store.entry import Entry, make_entry

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from local_memory import writing
-from local_memory.changes.plan import ChangeSet, relative
+from local_memory.changes.plan import ChangeSet
 from local_memory.changes.report import Change
 from local_memory.errors import LocalMemoryError, invalid
-from local_memory.folders import within
+from local_memory.folders import relative, within
 from local_memory.git import Repo, tracking
 from local_memory.store.places import TEAM_FOLDER
 from local_memory.store.project import Project

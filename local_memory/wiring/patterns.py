@@ -4,8 +4,8 @@ import json
 import re
 from pathlib import Path
 
-from local_memory.changes.plan import ChangeSet, relative
-from local_memory.folders import within
+from local_memory.changes.plan import ChangeSet
+from local_memory.folders import relative, within
 from local_memory.git import Repo, ignoring
 from local_memory.store import layout
 from local_memory.store.places import Places

@@ -4,8 +4,8 @@ import os
 from itertools import takewhile
 from pathlib import Path
 
-from local_memory.changes.plan import ChangeSet, relative
-from local_memory.folders import within
+from local_memory.changes.plan import ChangeSet
+from local_memory.folders import relative, within
 from local_memory.store.places import Places
 from local_memory.wiring import blocks
 

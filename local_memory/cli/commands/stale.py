@@ -10,7 +10,7 @@ import typer
 from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
 from local_memory.cli.writes import changes_data, show_changes
-from local_memory.folders import within
+from local_memory.folders import relative, within
 from local_memory.store.places import Places
 from local_memory.text import count
 from local_memory.workspace import Workspace
@@ -87,7 +87,7 @@ def _annotate(items: "list[Stale]") -> None:
 
     top = Places(".").top or os.getcwd()
     for item in (item for item in items if within(item.path, top)):  # personal memory is not in the request
-        path = os.path.relpath(item.path, top).replace(os.sep, "/")
+        path = relative(item.path, top)
         severity = "error" if item.state == "broken" else "warning"
         print(
             annotation(severity, path, item.line, f"{item.state} memory", f"{item.citation}: {item.detail}")

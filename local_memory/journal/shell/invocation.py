@@ -3,7 +3,7 @@
 import os
 from functools import cached_property
 
-from local_memory.folders import within
+from local_memory.folders import relative, within
 from local_memory.journal.shell import parsing
 from local_memory.journal.shell.parsing import Step
 
@@ -44,7 +44,7 @@ class Invocation:
             up = os.path.relpath(top, here)
             for sign in " \"'=":
                 command = f" {command}".replace(f"{sign}{top}/", f"{sign}{up}/")[1:]
-        return cls(command, here[len(top) + 1 :].replace(os.sep, "/"))
+        return cls(command, relative(here, top))
 
     @cached_property
     def steps(self) -> list[Step]:

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from local_memory.changes.plan import ChangeSet, relative
-from local_memory.folders import within
+from local_memory.changes.plan import ChangeSet
+from local_memory.folders import relative, within
 from local_memory.git import Repo, tracking
 from local_memory.store.project import Project
 from local_memory.wiring import joining, patterns, scripts, shared

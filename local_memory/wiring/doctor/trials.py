@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from local_memory import __version__
-from local_memory.changes.plan import ChangeSet, relative
-from local_memory.folders import within
+from local_memory.changes.plan import ChangeSet
+from local_memory.folders import relative, within
 from local_memory.git import Repo, hooks
 from local_memory.store.project import Project
 from local_memory.wiring import scripts, shared

@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from local_memory import __version__, folders
-from local_memory.changes.plan import ChangeSet, relative
+from local_memory.changes.plan import ChangeSet
 from local_memory.conversation import record
 from local_memory.errors import LocalMemoryError
+from local_memory.folders import relative
 from local_memory.store.places import Places
 from local_memory.store.project import Project
 from local_memory.wiring import patterns, shared

@@ -10,8 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from local_memory.changes.plan import ChangeSet, relative
+from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
+from local_memory.folders import relative
 from local_memory.store import layout
 from local_memory.store.places import Places
 from local_memory.wiring import shared

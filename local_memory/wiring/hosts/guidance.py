@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from local_memory.changes.plan import ChangeSet, relative
-from local_memory.folders import within
+from local_memory.changes.plan import ChangeSet
+from local_memory.folders import relative, within
 from local_memory.shipped import shipped
 from local_memory.store.places import Places
 from local_memory.text import decode

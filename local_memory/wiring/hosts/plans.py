@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from local_memory.changes.plan import ChangeSet, relative
+from local_memory.changes.plan import ChangeSet
 from local_memory.errors import invalid
+from local_memory.folders import relative
 from local_memory.git import Repo, tracking
 from local_memory.store.places import Places
 from local_memory.store.project import Project
