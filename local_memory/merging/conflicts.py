@@ -19,7 +19,7 @@ from local_memory.merging.case import Case
 from local_memory.merging.heads import Head
 from local_memory.merging.origins import Origins
 from local_memory.merging.versions import Versions
-from local_memory.store import pointers
+from local_memory.store import layout, pointers
 from local_memory.store.project import Project
 
 
@@ -28,7 +28,7 @@ def find(project: Project, origins: Origins) -> Iterator[Case]:
     moved = list(moves.find(project, origins))
     taken = {rel for found in moved for rel in found.paths}
     for rel in dict.fromkeys([*waiting.suspects(store), *origins.unmerged]):
-        if rel in taken or not (rel in waiting.ROOT_FILES or rel in store.entries):
+        if rel in taken or not (rel in layout.ROOT_FILES or rel in store.entries):
             continue
         if found := versions.read(origins, rel):
             yield _case(project, origins, rel, found)
@@ -39,7 +39,7 @@ def find(project: Project, origins: Origins) -> Iterator[Case]:
 
 def _case(project: Project, origins: Origins, rel: str, found: Versions) -> Case:
     store, sides = origins.store, origins.sides(rel, found.hunk)
-    if rel in waiting.ROOT_FILES:
+    if rel in layout.ROOT_FILES:
 
         def described(target: str) -> str:
             return pointers.summarise(store.entries[target].description) if target in store.entries else ""

@@ -9,12 +9,12 @@ from local_memory.store import layout
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 
-ROOT_FILES = (*layout.INDEX_FILES, "README.md")
-
 
 def suspects(store: Store) -> list[str]:
     """The files with a line that starts like a marker. No topic file is read to know."""
-    indexes = [name for name in ROOT_FILES if b"<<<<<<<" in (store.read(name) or b"").replace(b"\0", b"")]
+    indexes = [
+        name for name in layout.ROOT_FILES if b"<<<<<<<" in (store.read(name) or b"").replace(b"\0", b"")
+    ]
     return indexes + sorted(rel for rel, entry in store.entries.items() if entry.marked)
 
 

@@ -8,13 +8,12 @@ from local_memory.store.entry import Entry, make_entry
 from local_memory.store.store import Store
 
 TYPE = "index"
-_FILES = (*layout.INDEX_FILES, "README.md")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 def passages(store: Store) -> dict[str, str]:
     """The prose of each index file that has some. It is cached, since `INDEX.md` can have 100,000 lines."""
-    stamps = {name: store.files.stamps[name] for name in _FILES if name in store.files.stamps}
+    stamps = {name: store.files.stamps[name] for name in layout.ROOT_FILES if name in store.files.stamps}
     known: dict[str, tuple[int, str]] = (cache.load(store.cache / "prose") if stamps else None) or {}
     found = {
         name: known[name] if known.get(name, (None,))[0] == stamp else (stamp, _prose(store, name))

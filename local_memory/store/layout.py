@@ -7,6 +7,7 @@ TEAM_HOT_CACHES = ("project.md", "reference.md")
 PERSONAL_HOT_CACHE = "MEMORY.md"
 TEAM_INDEXES = (INDEX, *TEAM_HOT_CACHES)
 INDEX_FILES = (*TEAM_INDEXES, PERSONAL_HOT_CACHE)
+ROOT_FILES = (*INDEX_FILES, "README.md")  # the Markdown files that are no memories
 ARCHIVE = "archive"
 
 SCOPES = ("team", "personal", "global")
@@ -27,7 +28,7 @@ HOT_BYTE_LIMIT = 25_000
 INSTRUCTION_FILES = frozenset(
     ("claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md", "hermes.md")
 )
-_ROOT_FILES = frozenset(("readme.md", *map(str.lower, INDEX_FILES)))
+_ROOT_FILES = frozenset(map(str.lower, ROOT_FILES))
 
 
 def is_topic(rel: str) -> bool:

@@ -137,6 +137,10 @@ class Project:
             raise LocalMemoryError("read-only", message, "Change it in its own repo.")
         return found[0]
 
+    def handle(self, entry: Entry) -> str:
+        """What to type for a memory: its name, or its id where another has that name too."""
+        return entry.name if len(self.candidates(entry.name)) == 1 else entry.id
+
     def _unknown(self, name: str) -> LocalMemoryError:
         from difflib import get_close_matches
 

@@ -99,7 +99,7 @@ class Follower:
                     self._rewrite(self.source, holder.rel, partial(self._relinked, holder.rel))
 
     def _root_files(self) -> None:
-        for name in (*layout.INDEX_FILES, "README.md"):
+        for name in layout.ROOT_FILES:
             if name in self.source.files.stamps:
                 change = self._relinked_index if name in layout.INDEX_FILES else self._relinked
                 self._rewrite(self.source, name, partial(change, name))

@@ -128,7 +128,7 @@ def _splits(project: Project, store: Store) -> _Found:
 def _promotions(project: Project) -> _Found:
     for entry in promotion.settled(project):
         summary = f"{entry.name} is settled: it belongs in the docs."
-        name = entry.name if len(project.candidates(entry.name)) == 1 else entry.id
+        name = project.handle(entry)
         command = f"local-memory tidy --promote {shlex.quote(name)}"
         yield Chore(kind="promote", memories=[entry.id], summary=summary, command=command), None
 
