@@ -103,21 +103,24 @@ def merge_guarded(base: str, ours: str, theirs: str) -> Merged:
 
 
 def stranger(base: str, ours: str, theirs: str) -> int | None:
-    """Which side (0 is ours) is another memory altogether, if the other is still the base's.
+    """Which side (0 is ours) is another memory altogether, if just one is."""
+    found = [is_another(base, text) for text in (ours, theirs)]
+    return found.index(True) if found.count(True) == 1 else None
+
+
+def is_another(base: str, text: str) -> bool:
+    """Whether `text` has neither the name, the subject nor a statement of `base`.
 
     Short files are mostly frontmatter, so git takes one that was removed and one that was added for a rename.
     """
-    name, *names = (Head(cut(text)[0]).value("name") for text in (base, ours, theirs))
-    if not name or not all(names) or names.count(name) != 1:
-        return None
-    side = 1 - names.index(name)
-    new = (ours, theirs)[side]
+    old, new = (Head(cut(one)[0]).value("name") for one in (base, text))
+    if not old or not new or old == new:
+        return False
     was, now = (
-        {gist(s.text) for s in statements.split(cut(text)[1]) if s.kind not in ("heading", "rule")}
-        for text in (base, new)
+        {gist(s.text) for s in statements.split(cut(one)[1]) if s.kind not in ("heading", "rule")}
+        for one in (base, text)
     )
-    alike = likeness(words(description(base)), words(description(new))) >= _SAME_SUBJECT
-    return None if alike or was & now else side
+    return not was & now and likeness(words(description(base)), words(description(text))) < _SAME_SUBJECT
 
 
 def gist(text: str) -> str:

@@ -120,6 +120,8 @@ class _Finder:
         found = versions.read(self.origins, ours.rel)
         merged = documents.merge(base, *((found.ours, found.theirs) if found else (text, text)))
         sides, paths = self.origins.sides(ours.rel, also=(old, theirs.rel)), (old, ours.rel, theirs.rel)
+        if apart := self._apart(base, [ours, theirs], sides, paths):
+            return apart
         if ours.archived != theirs.archived:
             editor = int(ours.archived)
             archived, renamed = (ours, theirs) if editor else (theirs, ours)
@@ -144,6 +146,23 @@ class _Finder:
         summary = f"{entry.name} was added to a folder that the other side moved."
         sides = self.origins.sides(entry.rel)
         return self._case("additive", summary, [entry], sides, texts, options, (entry.rel,))
+
+    def _apart(self, base: str, pair: list[Entry], sides: Sides, paths: tuple[str, ...]) -> Case | None:
+        """If one of two places holds a new memory and no move, each keeps what its own side wrote."""
+        tips = self.origins.tips(pair[0].rel)
+        named = [f"{tip}:./{entry.rel}" for tip, entry in zip(tips, pair, strict=False)]
+        texts = [text for text in self.origins.texts(named) if text is not None]
+        if len(texts) < 2 or not any(documents.is_another(base, text) for text in texts):
+            return None
+
+        def part(changes: ChangeSet) -> None:
+            for entry, text in zip(pair, texts, strict=True):
+                case.put_text(changes, self.store, entry.rel, text)
+
+        options: dict[str, Option] = {"both": ("Keep both, each as it was written.", pair[0], part)}
+        summary = f"{pair[0].name} and {pair[1].name} are two memories, which git took for one."
+        shown = [documents.description(text) + "\n" for text in texts]
+        return self._case("additive", summary, pair, sides, shown, options, paths)
 
     def _whereabouts(self, entry: Entry, base: str) -> Entry | None:
         """The memory that the removed file has become: archived by its name, or with its words."""

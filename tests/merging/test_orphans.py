@@ -175,6 +175,26 @@ def test_an_edit_stays_out_of_a_new_memory_that_git_takes_for_a_rename(
     done(ws, git, commit)
 
 
-def test_a_memory_with_a_new_name_and_description_still_gets_the_edit(diverge, append, ws):
-    diverge(lambda: ws.update("gateway", new_name="proxy", description="Ports"), append, driver=True)
-    assert not any("Git took" in proposal.summary for proposal in ws.merge_proposals())
+def test_a_memory_with_a_new_name_and_description_still_gets_the_edit(diverge, append, ws, long):
+    diverge(
+        lambda: ws.update("gateway", new_name="proxy", description="Ports"), append, base=long, driver=True
+    )
+    assert ws.merge_proposals() == [] and EDIT in ws.show("proxy").body
+
+
+@pytest.mark.parametrize(("driver", "how"), [(True, ("merge", "topic")), (False, ("rebase", "main"))])
+@pytest.mark.parametrize("archived", [True, False])
+def test_a_new_memory_is_not_one_of_two_moves(diverge, ws, put, text, team, archived, driver, how):
+    dates = "created: 2026-01-01\nlast-updated: 2026-01-01\nconfidence: 0.7\ntags: [infrastructure]\n"
+    new = {"keys": "API keys rotate monthly", "logs": "Logs go to Loki"}
+    files = {name: text(f"Ask about {name}.\n", about, dates, name) for name, about in new.items()}
+
+    def replace(name):
+        return lambda: (ws.forget("gateway"), put(f"project/{name}.md", files[name]))
+
+    ours = (lambda: ws.archive("gateway")) if archived else replace("logs")
+    diverge(ours, replace("keys"), base=text(more=dates), driver=driver, how=how)
+    assert any("which git took for one" in proposal.summary for proposal in ws.merge_safe().settled)
+    assert ws.merge_proposals() == [] and (team / "project/keys.md").read_text() == files["keys"]
+    other = ws.show("gateway" if archived else "logs")
+    assert other.body.strip() == ("- The port is 80." if archived else "Ask about logs.")
