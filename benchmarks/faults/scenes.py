@@ -121,13 +121,14 @@ def build(folder: Path) -> Path:
 
 
 def files(folder: Path) -> dict[str, bytes]:
-    """The user's files: the work tree, both personal stores and the settings. Drafts and locks are not."""
+    """The user's files: the work tree, our wiring in `.git`, both personal stores and the settings. Drafts and locks are not."""
     places = (folder / "repo", folder / "home/.claude", folder / "home/config", folder / "home/data")
     found = (path for place in places for path in place.rglob("*") if path.is_file())
     return {
         str(path.relative_to(folder)): path.read_bytes()
         for path in found
-        if ".git" not in path.parts and not is_litter(path)
+        if (".git" not in path.parts or {"hooks", "info", "local-memory"} & set(path.parts))
+        and not is_litter(path)
     }
 
 
