@@ -12,6 +12,9 @@ from local_memory.similarity.tokens import Token
 LIGHT, VERB, THING = 0.2, 0.7, 1.0
 _LONGEST = 600  # characters; what runs on past this is no single statement
 _STATUS = re.compile(r"[2-5][0-2]\d")
+_VERSION_WORDS = frozenset(
+    ["version", "required", "needed", "used", "supported", "pinned", "minimum", "default", "current"]
+)
 _BREAKS = frozenset([";", "—", "–", " - ", "；", "。", "but", "mais", "aber", "pero"])
 
 
@@ -149,7 +152,9 @@ def read(sentence: str) -> Claim:
         if number is None:
             if token.code or not reader.grammar(token, previous, following):
                 reader.add(token, noun=at < subject_end or _follows_as_noun(token, previous, reader))
-        elif _is_label(number, previous, following, dated_event or at == 0, reader.in_subject):
+        elif _is_label(number, previous, following, dated_event or at == 0, reader.in_subject) or (
+            reader.in_subject and _ends_subject(number, folded[at:])
+        ):
             reader.add(Token(number.text, token.folded, f"#{number.value}", name=True, code=True))
         elif not (reader.aside or reader.rejecting):
             reader.numbers.append(number)
@@ -186,6 +191,16 @@ def _follows_as_noun(token: Token, previous: str, reader: _Reader) -> bool:
     if previous in ("a", "an", "the", "every", "each", "all", "our") or has("preposition", previous):
         return True
     return not reader.in_subject and reader.lead in ("for", "of")
+
+
+def _ends_subject(number: Quantity, words: list[str]) -> bool:
+    """Whether it tells one thing from its fellows, as in "flag 12 was removed"; "Node 20 is required" is a version."""
+    noun, _, verb, *rest = words
+    plain = noun.isalpha() and not any(
+        has(kind, noun) for kind in ("rivals", "stop", "preposition", "toward")
+    )
+    stated = has("auxiliary", verb) or has("verb", lexicon.term(verb))
+    return number.text.isdigit() and plain and stated and _VERSION_WORDS.isdisjoint([noun, *rest])
 
 
 def _is_label(number: Quantity, previous: str, following: str, event: bool, in_subject: bool) -> bool:

@@ -149,3 +149,12 @@ def test_the_order_of_two_memories_does_not_matter():
     for pair in load(SETS / "development.jsonl"):
         a, b = Text(**pair["a"]), Text(**pair["b"])
         assert compare_memories(a, b).kind == compare_memories(b, a).kind, pair
+
+
+def test_a_number_that_ends_the_subject_names_a_thing_unless_it_is_a_version():
+    assert not compare("Feature flag 1 was removed in March", "Feature flag 10 was removed in March").kind
+    assert not compare("Printer 2 is on the first floor", "Printer 3 is on the first floor").kind
+    assert (
+        compare("Blender 3 is required for exports", "Blender 4 is required for exports").kind
+        == "contradiction"
+    )
