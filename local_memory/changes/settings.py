@@ -28,6 +28,9 @@ def plan_setting(
 ) -> None:
     """Set `key`, or remove it for None. `where` is `team`, `user`, or `project`: the user's, for this clone."""
     key = known_key(key)
+    if key == "indexes":  # files must move and git must be told
+        hint = f"Run `local-memory init --indexes {config.coerce(key, value or 'committed')}`."
+        raise invalid("Changing `indexes` takes more than the setting.", hint)
     shared = config.SETTINGS[key].shared
     source = project.settings.sources[key]
     if not where and value is None and source in ("user", "project"):

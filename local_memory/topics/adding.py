@@ -37,8 +37,6 @@ def add(
     kind = given.type_of(type) if type else "project"
     scope = scope or ("personal" if kind in layout.PERSONAL_TYPES else "team")
     store = project.store(scope)
-    if not type and store.scope == "global":
-        kind = "user"
     if store.refusal:
         raise store.refusal
     if store.scope != scope.strip().lower():

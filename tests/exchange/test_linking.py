@@ -55,4 +55,4 @@ def test_global_memory_holds_in_every_project(ws, platform, cli):
     Workspace(platform).add("Indent Makefiles with tabs, never spaces", name="tabs", scope="global")
     assert [m["scope"] for m in cli("search", "tabs", "--json").json["results"]] == ["global"]
     assert "tabs" in cli("recall", "how should I indent Makefiles, tabs or spaces?", "--json").json["text"]
-    assert [memory.id for memory in ws.list()] == [ws.show("tabs").id] == ["global/user/tabs"]
+    assert [memory.id for memory in ws.list()] == [ws.show("tabs").id] == ["global/project/tabs"]

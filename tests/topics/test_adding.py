@@ -28,7 +28,7 @@ def test_the_type_picks_the_scope_and_only_that_store_is_created(ws, repo, perso
     assert (memory.id, memory.confidence, memory.hot) == ("personal/feedback/keep-commits-small", 0.3, True)
     assert not (repo / ".claude").exists() and (personal / "MEMORY.md").exists()
     assert ws.add("Mine", scope="personal").memory.id == "personal/project/mine"
-    assert ws.add("Everywhere", scope="global").memory.id == "global/user/everywhere"
+    assert ws.add("Everywhere", scope="global").memory.id == "global/project/everywhere"
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import typer
 from local_memory.cli import options, output
 from local_memory.cli.reply import Reply
 from local_memory.cli.writes import written
-from local_memory.config import SETTINGS, Value, canonical, coerce
+from local_memory.config import SETTINGS, Value
 from local_memory.errors import invalid
 from local_memory.workspace import Workspace
 
@@ -34,9 +34,6 @@ def command(
     """
     if unset and (key is None or value is not None):
         raise invalid("--unset takes a key and no value.")
-    if key is not None and value is not None and canonical(key) == "indexes":  # files move and git is told
-        hint = f"Run `local-memory init --indexes {coerce('indexes', value)}`."
-        raise invalid("Changing `indexes` takes more than the setting.", hint)
     if key is not None and (unset or value is not None):
         outcome = ws.set_config(
             key, value, where="project" if here else "user" if user else None, dry_run=dry_run

@@ -69,3 +69,8 @@ def test_the_by_hand_example_is_what_the_program_would_write(ws, put, cli):
     ws.sync()
     assert pointer in (path.parent.parent / "project.md").read_text()
     assert cli("lint", "--strict").status == 0
+
+
+def test_no_template_tells_an_agent_to_commit_or_push():
+    for path in shipped("templates/agent").rglob("*.md"):
+        assert not re.search(r"git (?:commit|push)|--commit", path.read_text("utf-8")), path
