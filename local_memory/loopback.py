@@ -66,6 +66,7 @@ def guarded(app: ASGIApp, port: int, authorised: Callable[[HTTPConnection], bool
 
 def serve(app: ASGIApp, listener: socket.socket) -> None:
     """Until interrupted."""
+    gc.freeze()  # what start-up made need not be looked at again
     gc.enable()
     config = uvicorn.Config(
         app,

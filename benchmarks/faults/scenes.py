@@ -121,7 +121,7 @@ def build(folder: Path) -> Path:
 
 
 def files(folder: Path) -> dict[str, bytes]:
-    """The user's files: the work tree, our wiring in `.git`, both personal stores and the settings. Drafts and locks are not."""
+    """The work tree, our wiring in `.git`, the personal stores and the settings, less drafts and locks."""
     places = (folder / "repo", folder / "home/.claude", folder / "home/config", folder / "home/data")
     found = (path for place in places for path in place.rglob("*") if path.is_file())
     return {

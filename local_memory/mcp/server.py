@@ -50,8 +50,10 @@ def project_folder() -> str:
 
 
 def run_stdio(folder: str) -> None:
+    server = build(folder)
+    gc.freeze()  # what start-up made need not be looked at again
     gc.enable()
-    build(folder).run("stdio")
+    server.run("stdio")
 
 
 def run_http(folder: str, port: int, announce: Callable[[str, str], None]) -> None:

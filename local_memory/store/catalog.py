@@ -1,7 +1,7 @@
 """The field cache: a store's entries, parsing only the files that changed since the last look."""
 
 import os
-from typing import Any
+from functools import lru_cache
 
 from local_memory.errors import LocalMemoryError
 from local_memory.store import cache, layout
@@ -9,7 +9,6 @@ from local_memory.store.entry import Entry, digest, make_entry
 from local_memory.store.scan import Scan
 
 _VERSION = 4  # raise it when `Entry`, or the way a file is read, changes
-_DIGEST = Entry._fields.index("digest")
 
 
 def read_topic(path: "str | os.PathLike[str]") -> bytes:
@@ -26,9 +25,13 @@ class Catalog:
     def __init__(self, scope: str, root: str, found: Scan, cache_folder: str) -> None:
         self._scope, self._root, self._found = scope, root, found
         self._path, self._version = os.path.join(cache_folder, "fields"), f"{_VERSION} {scope!a}"
-        self._stamps: dict[str, int]
-        self._rows: dict[str, tuple[Any, ...]]
-        self._stamps, self._rows = (found.stamps and cache.load(self._path, self._version)) or ({}, {})
+        try:
+            info = os.stat(self._path)
+            self._stamps, self._rows = _load(
+                self._path, self._version, (info.st_ino, info.st_size, info.st_ctime_ns)
+            )
+        except OSError:
+            self._stamps, self._rows = {}, {}
 
     def unparsed(self) -> int:
         """How many files `entries` will have to open."""
@@ -40,12 +43,12 @@ class Catalog:
         """The entries by path, in path order. A file that cannot be read joins the scan's `skipped`."""
         if self._stamps != self._found.stamps:
             self._refresh()
-        return {rel: tuple.__new__(Entry, row) for rel, row in self._rows.items()}
+        return self._rows
 
     def _refresh(self) -> None:
         found, rows, stamps = self._found, self._rows, self._stamps
         trusted = {rel: stamp for rel, stamp in found.stamps.items() if rel not in found.recent}
-        fresh: dict[str, tuple[Any, ...]] = {}
+        fresh: dict[str, Entry] = {}
         for rel in sorted(found.stamps):
             if rel in rows and stamps.get(rel) == found.stamps[rel]:
                 fresh[rel] = rows[rel]
@@ -55,18 +58,23 @@ class Catalog:
                 else:  # so that it is tried, and reported, again
                     trusted.pop(rel, None)
         if trusted != stamps or fresh != rows:
-            cache.save(self._path, (trusted, fresh), self._version)
+            cache.save(self._path, (trusted, {rel: tuple(row) for rel, row in fresh.items()}), self._version)
         self._stamps, self._rows = found.stamps, fresh
 
 
-def _read(
-    scope: str, root: str, rel: str, row: tuple[Any, ...] | None, found: Scan
-) -> tuple[Any, ...] | None:
+@lru_cache(maxsize=8)
+def _load(path: str, version: str, stamp: object) -> tuple[dict[str, int], dict[str, Entry]]:
+    """A server asks on every request, so the answer is kept while the file's `stamp` holds. Nobody changes it."""
+    stamps, rows = cache.load(path, version) or ({}, {})
+    return stamps, {rel: tuple.__new__(Entry, row) for rel, row in rows.items()}
+
+
+def _read(scope: str, root: str, rel: str, row: Entry | None, found: Scan) -> Entry | None:
     try:
         if not rel.isprintable() and any(c < " " or "\ud800" <= c <= "\udfff" for c in rel):
             raise LocalMemoryError("bad-name", "its name holds a control character or is not UTF-8")
         data = read_topic(os.path.join(root, rel))
-        return row if row and row[_DIGEST] == digest(data) else tuple(make_entry(scope, rel, data))
+        return row if row and row.digest == digest(data) else make_entry(scope, rel, data)
     except FileNotFoundError:
         pass
     except OSError as error:

@@ -24,8 +24,11 @@ def scan(root: str) -> Scan:
     pending, count = [(root, "")], 0
     while pending:
         folder, prefix = pending.pop()
+        handle = None
         try:
-            with os.scandir(folder) as listing:
+            if os.scandir in os.supports_fd:  # then a file's `stat` need not walk its whole path
+                handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+            with os.scandir(folder if handle is None else handle) as listing:
                 for item in listing:
                     name = item.name
                     if name[0] == ".":
@@ -33,25 +36,30 @@ def scan(root: str) -> Scan:
                     if (count := count + 1) > layout.MAX_FILES + 1000:
                         break
                     try:
-                        if item.is_symlink() and not within(os.path.realpath(item.path), root):
+                        if item.is_symlink() and not within(
+                            os.path.realpath(os.path.join(folder, name)), root
+                        ):
                             found.skipped[prefix + name] = "it is a link that leads out of the store"
                         elif name[-3:].lower() == ".md" and item.is_file():
                             info = item.stat()
-                            changed = max(info.st_ctime_ns, min(info.st_mtime_ns, now))
-                            stamps[prefix + name] = hash(
-                                (info.st_size, info.st_mtime_ns, info.st_ctime_ns, info.st_ino)
-                            )
+                            written, changed = info.st_mtime_ns, info.st_ctime_ns
+                            stamps[prefix + name] = hash((info.st_size, written, changed, info.st_ino))
+                            if written > changed:  # on Windows, `ctime` is when the file was made
+                                changed = min(written, now)
                             # A time with no fraction comes from a disk that counts in whole seconds, or two.
                             if now - changed < (_SECOND // 20 if changed % _SECOND else 3 * _SECOND):
                                 found.recent.add(prefix + name)
                         elif item.is_dir(follow_symlinks=False):
-                            pending.append((item.path, f"{prefix}{name}/"))
+                            pending.append((os.path.join(folder, name), f"{prefix}{name}/"))
                     except OSError:  # it vanished meanwhile
                         continue
         except FileNotFoundError:
             continue
         except OSError as error:
             found.skipped[prefix or "."] = (error.strerror or "it cannot be listed").lower()
+        finally:
+            if handle is not None:
+                os.close(handle)
         if count > layout.MAX_FILES + 1000 or len(stamps) > layout.MAX_FILES + len(layout.INDEX_FILES):
             message = f"{root} holds more than {layout.MAX_FILES:,} files."
             raise LocalMemoryError("limit", message, "Move what is not memory out of it.")

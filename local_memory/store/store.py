@@ -7,7 +7,7 @@ from pathlib import Path
 
 from local_memory.errors import LocalMemoryError
 from local_memory.folders import within
-from local_memory.store import catalog, edits, layout, links, pointers, topic
+from local_memory.store import catalog, edits, frontmatter, layout, links, pointers, topic
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.names import fold
 from local_memory.store.places import cache_folder
@@ -99,9 +99,12 @@ class Store:
         """A file's bytes; None if it is missing or is a link that leads out of the store."""
         if rel in self._planned:
             return self._planned[rel]
-        path = os.path.realpath(self.path(rel))
-        if self.refusal or not within(path, self.root) or not os.path.isfile(path):
-            return None
+        path = os.path.join(self.root, rel)
+        scanned = "files" in vars(self) and rel in self.files.stamps  # then it is a file, in real folders
+        if not scanned or os.path.islink(path):
+            path = os.path.realpath(path)
+            if self.refusal or not within(path, self.root) or not os.path.isfile(path):
+                return None
         try:
             return catalog.read_topic(path) if layout.is_topic(rel) else Path(path).read_bytes()
         except (OSError, LocalMemoryError):
@@ -115,7 +118,8 @@ class Store:
 
     def body(self, entry: Entry) -> str:
         """The Markdown under the frontmatter; the whole text of a file that could not be understood."""
-        return self.text(entry.rel) if entry.flawed else self.topic(entry).body
+        text = self.text(entry.rel)
+        return text if entry.flawed else text[frontmatter.split(text).body_start :].lstrip("\n")
 
     def lines(self, index: str) -> list[Line]:
         """The lines of one index file."""
