@@ -1,6 +1,8 @@
 import subprocess
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from local_memory.checks import markers
 
@@ -63,3 +65,28 @@ def test_nested_conflicts_give_the_outer_one():
 
 def test_a_half_finished_resolution_leaves_strays():
     assert markers.strays("a\n=======\nb\n>>>>>>> topic\n<<<<<<< HEAD\n") == [4, 5]
+
+
+ROWS = [
+    "<<<<<<< a",
+    "<<<<<<<<< a",
+    "||||||| b",
+    "=======",
+    "=========",
+    ">>>>>>> c",
+    ">>>>>>>>>",
+    "```",
+    "text",
+    "",
+]
+
+
+@given(st.lists(st.one_of(st.sampled_from(ROWS), st.text("<=>| \r\x0ca", max_size=9))), st.booleans())
+def test_any_jumble_of_markers_gives_hunks_that_are_in_order_and_in_the_text(rows, fenced):
+    text, end = "\n".join(rows), 0
+    for hunk in markers.find(text, fenced=fenced):
+        assert end < hunk.start < hunk.end <= len(rows)
+        assert rows[hunk.start - 1].startswith("<" * 7) and rows[hunk.end - 1].startswith(">" * 7)
+        assert hunk.ours in text and hunk.theirs in text
+        end = hunk.end
+    assert all(1 <= line <= len(rows) for line in markers.strays(text))

@@ -8,8 +8,9 @@ Payload = dict[str, object]
 
 
 def text(data: Payload, *keys: str) -> str:
-    """The first of `keys` that holds a string."""
-    return next((value for key in keys if isinstance(value := data.get(key), str) and value), "")
+    """The first of `keys` that holds a string. A host written in JavaScript can cut an emoji in half."""
+    found = next((value for key in keys if isinstance(value := data.get(key), str) and value), "")
+    return found if found.isascii() else found.encode("utf-8", "replace").decode()
 
 
 def table(data: Payload, key: str) -> Payload:

@@ -93,6 +93,13 @@ def test_fields_of_any_type_are_no_fault(hook, cents, name, host, data):
     json.dumps(hook(name, host, **data))
 
 
+def test_half_an_emoji_costs_nothing_else(hook, cents):
+    answer = hook(
+        "prompt", "claude", session_id="\ud83d", prompt="are money amounts integer cents or floats \ud83d"
+    )
+    assert "cents.md" in json.dumps(answer)
+
+
 def test_a_damaged_cache_or_state_costs_nothing(told, ws, cents, home, edit):
     ws.search("cents")
     edit("a.py", "Read")
