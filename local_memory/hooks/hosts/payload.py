@@ -10,6 +10,7 @@ Payload = dict[str, object]
 def text(data: Payload, *keys: str) -> str:
     """The first of `keys` that holds a string. A host written in JavaScript can cut an emoji in half."""
     found = next((value for key in keys if isinstance(value := data.get(key), str) and value), "")
+    found = found.replace("\0", "?")  # no path may hold one
     return found if found.isascii() else found.encode("utf-8", "replace").decode()
 
 

@@ -7,7 +7,7 @@ import sys
 import time
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from local_memory.changes import locks
@@ -89,6 +89,7 @@ ODD = st.sampled_from(
 @given(
     st.sampled_from(EVENTS), st.sampled_from(agent.HOSTS), st.dictionaries(st.sampled_from(KEYS.split()), ODD)
 )
+@example("pre-compact", "claude", {"cwd": "\0"})
 def test_fields_of_any_type_are_no_fault(hook, cents, name, host, data):
     json.dumps(hook(name, host, **data))
 
