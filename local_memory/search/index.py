@@ -9,7 +9,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from local_memory import __version__
@@ -54,6 +54,12 @@ def _watched() -> Iterator[None]:
         raise Damaged(f"{type(error).__name__}: {error}") from error
 
 
+@lru_cache(maxsize=4)
+def _words(data: bytes) -> Sequence[str]:
+    """A server reads the same list for every query."""
+    return data.decode().split()
+
+
 class Snapshot:
     """The index as it was when opened. A `Source` for ranking."""
 
@@ -69,8 +75,8 @@ class Snapshot:
 
     @cached_property
     def vocabulary(self) -> Sequence[str]:
-        with _watched(), open(os.path.join(self._folder, _WORDS), encoding="utf-8") as file:
-            return file.read().split()
+        with _watched(), open(os.path.join(self._folder, _WORDS), "rb") as file:
+            return _words(file.read())
 
     def frequency(self, term: str) -> int:
         with _watched():

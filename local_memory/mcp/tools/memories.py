@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from local_memory.errors import invalid
 from local_memory.mcp.tool import Result, Tool
@@ -14,7 +14,17 @@ Name = Annotated[str, Field(description="A memory's name or id.")]
 Scope = Literal["team", "personal", "global"]
 
 
+def _lean(schema: dict[str, Any]) -> None:
+    """A client checks every result against this, and takes far longer over `anyOf` than a list of types."""
+    for field in schema["properties"].values():
+        field.pop("title", None)
+        if "anyOf" in field:
+            field["type"] = [choice["type"] for choice in field.pop("anyOf")]
+
+
 class Brief(BaseModel):
+    model_config = ConfigDict(json_schema_extra=_lean)
+
     name: str
     id: str
     scope: str
