@@ -8,7 +8,8 @@ from local_memory.store import cache, layout
 from local_memory.store.entry import Entry, digest, make_entry
 from local_memory.store.scan import Scan
 
-_VERSION = 4  # raise it when `Entry`, or the way a file is read, changes
+_VERSION = 5  # raise it when `Entry`, or the way a file is read, changes
+_UNSURE = -1  # a stamp is a `hash`, which is never this
 
 
 def read_topic(path: "str | os.PathLike[str]") -> bytes:
@@ -47,7 +48,8 @@ class Catalog:
 
     def _refresh(self) -> None:
         found, rows, stamps = self._found, self._rows, self._stamps
-        trusted = {rel: stamp for rel, stamp in found.stamps.items() if rel not in found.recent}
+        # A file whose stamp cannot be trusted stays listed, or its removal would go unnoticed.
+        trusted = {rel: _UNSURE if rel in found.recent else stamp for rel, stamp in found.stamps.items()}
         fresh: dict[str, Entry] = {}
         for rel in sorted(found.stamps):
             if rel in rows and stamps.get(rel) == found.stamps[rel]:
@@ -56,7 +58,7 @@ class Catalog:
                 if row := _read(self._scope, self._root, rel, rows.get(rel), found):
                     fresh[rel] = row
                 else:  # so that it is tried, and reported, again
-                    trusted.pop(rel, None)
+                    trusted[rel] = _UNSURE
         if trusted != stamps or fresh != rows:
             cache.save(self._path, (trusted, {rel: tuple(row) for rel, row in fresh.items()}), self._version)
         self._stamps, self._rows = found.stamps, fresh

@@ -123,3 +123,15 @@ def test_status_and_filters(ws, put, personal):
     }
     assert ws.show("old").superseded_by == ["new"]
     assert names(ws, tags="db, #x") == names(ws, scope="Team") == names(ws, type="Project") == ["new"]
+
+
+def test_a_file_removed_just_after_it_was_first_seen_is_gone(ws, put, monkeypatch):
+    put("old.md", "Old.")
+    monkeypatch.setattr("time.time_ns", lambda: 2**62)  # nothing is recent
+    ws.list()
+    path = put("new.md", "New.")
+    monkeypatch.setattr("time.time_ns", lambda: 0)  # everything is, so no stamp is trusted
+    assert names(ws) == ["new", "old"]
+    path.unlink()
+    (path.parent / "old.md").unlink()
+    assert names(ws) == []
