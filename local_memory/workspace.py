@@ -12,7 +12,6 @@ from local_memory.api.memories import Memories
 from local_memory.api.merging import Merging
 from local_memory.api.setup import Setup
 from local_memory.api.upkeep import Upkeep
-from local_memory.api.viewing import Viewing
 
 
 class Workspace(
@@ -28,7 +27,6 @@ class Workspace(
     Learning,
     Coordinating,
     Context,
-    Viewing,
 ):
     """The memory of the project at `path`, with the verbs of the command line.
 

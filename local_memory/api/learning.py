@@ -140,12 +140,6 @@ class Learning(Base):
 
         return counts(self._project().places)
 
-    def count_opened(self, id: str) -> None:
-        """Record that a reader opened the memory with this id. `show` alone records nothing."""
-        from local_memory.journal.usage import record
-
-        record(self._project().places, "opened", [id])
-
     def purge_journal(self, *, before: date | str | None = None, dry_run: bool = False) -> list[str]:
         """Delete the journal for good: all of it, or the whole days before a time. Gives the files."""
         from local_memory.journal import keeping, times

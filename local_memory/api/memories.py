@@ -61,11 +61,11 @@ class Memories(Base):
         others = [project.describe(other) for other in similar if other.id != entry.id]
         return Outcome(changes=changes, memory=memory, similar=others)
 
-    def show(self, name: str) -> Memory:
-        """One memory, with its body."""
+    def show(self, name: str, *, counted: bool = False) -> Memory:
+        """One memory, with its body. With `counted`, `usage` counts it as opened by a reader."""
         project = self._project()
         try:
-            return project.describe(project.resolve(name, linked=True), body=True)
+            entry = project.resolve(name, linked=True)
         except LocalMemoryError as error:
             from local_memory.topics import trash
 
@@ -73,6 +73,11 @@ class Memories(Base):
                 hint = "`local-memory restore` brings it back."
                 raise LocalMemoryError("not-found", f"{name!r} is in the trash.", hint) from None
             raise
+        if counted:
+            from local_memory.journal.usage import record
+
+            record(project.places, "opened", [entry.id])
+        return project.describe(entry, body=True)
 
     def list(
         self, *, scope: str | None = None, type: str | None = None, tags: Words = (), archived: bool = False

@@ -12,22 +12,14 @@ if TYPE_CHECKING:
 class Merging(Base):
     """A proposal is named by its id, or by a memory that no other proposal is about."""
 
-    def merge_proposals(self) -> "list[Proposal]":
-        """Everything that waits to be settled, conflicts first. It changes nothing."""
-        from local_memory.merging import detection
+    def merge_proposals(self, id: str | None = None) -> "list[Proposal]":
+        """Everything that waits to be settled, conflicts first, or the one proposal `id`. It changes nothing."""
+        from local_memory.merging import detection, settling
 
-        return [case.proposal for case in detection.cases(self._project())]
-
-    def merge_proposal(self, id: str) -> "Proposal":
-        from local_memory.merging import settling
-
-        return settling.lookup(self._project(), id).proposal
-
-    def conflicts_waiting(self) -> int:
-        """How many memory files are in conflict. Unlike `merge_proposals`, this is cheap."""
-        from local_memory.merging import waiting
-
-        return waiting.count(self._project())
+        project = self._project()
+        return [
+            case.proposal for case in ([settling.lookup(project, id)] if id else detection.cases(project))
+        ]
 
     def merge(
         self, id: str, choose: str, *, body: str | None = None, commit: bool = False, dry_run: bool = False

@@ -77,7 +77,7 @@ def walk(ws: Workspace, only: str | None, *, commit: bool, dry_run: bool) -> Non
     """Ask about each proposal in turn. One answer can change the others, so they are found afresh."""
     seen: set[str] = set()
     latest = None
-    waiting = [ws.merge_proposal(only)] if only else ws.merge_proposals()
+    waiting = ws.merge_proposals(only)
     if not waiting:
         output.say("Nothing to settle.")
     while waiting:

@@ -12,7 +12,7 @@ from local_memory.api.base import Outcome
 from local_memory.errors import invalid
 from local_memory.store.memory import Memory
 from local_memory.web.rendering import address, render
-from local_memory.workspace import Workspace
+from local_memory.web.viewer import Viewer
 
 T = TypeVar("T")
 Answer = str | dict[str, Any]  # HTML, or JSON for the script
@@ -53,7 +53,7 @@ class Visit:
     def __init__(self, folder: str, memo: Memo, given: Mapping[str, str]) -> None:
         self.folder = folder
         self.notes: list[str] = []
-        self.ws = Workspace(folder, on_note=self.notes.append)
+        self.ws = Viewer(folder, on_note=self.notes.append)
         self.given = given
         self._memo = memo
 

@@ -1,6 +1,9 @@
 import pytest
 
 from local_memory import LocalMemoryError
+from local_memory.merging import waiting
+from local_memory.store.places import Places
+from local_memory.store.project import Project
 
 
 def port(number):
@@ -25,13 +28,13 @@ def test_additions_that_plain_git_left_are_safe(diverge, text, ws, git, style, s
     before = snapshot(repo)
     (proposal,) = ws.merge_proposals()
     assert (proposal.kind, proposal.safe, proposal.memories) == ("additive", True, ("gateway",))
-    assert ws.conflicts_waiting() == 1
+    assert waiting.count(Project(Places("."))) == 1
     assert ws.merge_safe(dry_run=True).changes
     assert snapshot(repo) == before
     assert ws.merge_safe().next == "git commit"
     result = ws.show("gateway")
     assert result.body == port(80) + "- Logs go to syslog.\n- Certificates renew monthly.\n"
-    assert (result.tags, ws.conflicts_waiting()) == (["a", "b"], 0)
+    assert (result.tags, waiting.count(Project(Places(".")))) == (["a", "b"], 0)
     stands(git, ws)
 
 
@@ -131,7 +134,7 @@ def test_an_example_in_a_fence_is_no_conflict_but_a_conflict_in_a_fence_is(diver
     diverge(text(example.format(2)), text(example.format(3)), base=text(example.format(1)))
     ws.merge("gateway", "theirs")
     assert ws.show("gateway").body == example.format(3)
-    assert (ws.merge_proposals(), ws.conflicts_waiting()) == ([], 0)
+    assert (ws.merge_proposals(), waiting.count(Project(Places(".")))) == ([], 0)
 
 
 def test_edits_made_around_the_markers_survive(diverge, text, ws, team):

@@ -46,7 +46,7 @@ def command(
     elif sys.stdin.isatty() and sys.stdout.isatty() and not as_json:
         return Reply(None, lambda: proposals.walk(ws, id, commit=commit, dry_run=dry_run))
     else:
-        found = [ws.merge_proposal(id)] if id else ws.merge_proposals()
+        found = ws.merge_proposals(id)
         return Reply({"proposals": found}, lambda: proposals.show_all(found))
 
     left = [other for other in ws.merge_proposals() if not other.safe] if safe else []

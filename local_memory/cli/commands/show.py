@@ -22,8 +22,7 @@ def command(
     ] = False,
 ) -> Reply:
     """Print one memory."""
-    memory = ws.show(name)
-    ws.count_opened(memory.id)
+    memory = ws.show(name, counted=True)
     if not related:
         return Reply({"memory": memory}, lambda: _show(memory))
     page = ws.related(name)

@@ -109,11 +109,9 @@ def memory_read(
     related: Annotated[bool, Field(description="Also related memories and journal events.")] = False,
 ) -> dict[str, Any]:
     """Read one memory in full."""
-    memory = ws.show(name)
+    memory = ws.show(name, counted=not offset)
     body, end = memory.body or "", offset + _PAGE
     more: dict[str, Any] = {"next_offset": end} if end < len(body) else {}
-    if not offset:
-        ws.count_opened(memory.id)
     if related:
         page = ws.related(name, limit=10)
         events = [f"{event.day} {event.kind} {event.id}: {event.text[:500]}" for event in page.events]

@@ -42,7 +42,7 @@ def memory_conflicts(
 ) -> Any:
     """List what waits to be settled after a git merge or pull: conflicts, duplicates and contradictions, each
     with both sides and its choices. The first ten are given. It changes nothing."""
-    found = [ws.merge_proposal(id)] if id else ws.merge_proposals()
+    found = ws.merge_proposals(id)
     return {"proposals": found[:_SHOWN], "total": len(found)}
 
 

@@ -2,6 +2,7 @@ import threading
 from datetime import date
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
@@ -69,7 +70,10 @@ def test_a_result_written_by_hand_survives_other_changes(page, repo, ws):
     page.goto("/conflicts")
     card = page.locator("article", has_text="The two sides")
     card.get_by_text("Write the result yourself").click()
-    text = ws.source("payment-calls").partition("<<<")[0] + "- Calls time out after 30 seconds.\n"
+    text = (
+        Path(ws.show("payment-calls").path).read_text().partition("<<<")[0]
+        + "- Calls time out after 30 seconds.\n"
+    )
     card.get_by_role("textbox").fill(text)
     for name in "ab":
         sample.write(repo, name, "Sessions expire after 30 minutes", "", 1)

@@ -1,28 +1,21 @@
-"""What a viewer needs beyond `show`: a file's text, its neighbours, and when to look again."""
+"""What the page needs beyond the public API: a file's text, its neighbours, and when to look again."""
 
-from typing import TYPE_CHECKING
-
-from local_memory.api.base import Base
-
-if TYPE_CHECKING:
-    from local_memory.topics.neighbours import Neighbours
+from local_memory.store.fingerprint import fingerprint
+from local_memory.topics.neighbours import Neighbours, neighbours
+from local_memory.workspace import Workspace
 
 
-class Viewing(Base):
+class Viewer(Workspace):
     def source(self, name: str) -> str:
         """A memory's whole file, as `edit` hands it to an editor."""
         project = self._project()
         entry = project.resolve(name, linked=True)
         return project.store(entry.scope).text(entry.rel)
 
-    def neighbours(self, name: str) -> "Neighbours":
+    def neighbours(self, name: str) -> Neighbours:
         """A memory, the ones that it links to and from, and its supersedes chain. It does not ask git's log."""
-        from local_memory.topics.neighbours import neighbours
-
         return neighbours(self._project(), name)
 
     def fingerprint(self) -> str:
         """A word that changes when a memory, the journal, a setting or git's HEAD does. It opens no topic."""
-        from local_memory.store.fingerprint import fingerprint
-
         return fingerprint(self._project())

@@ -1,5 +1,14 @@
 import time
 
+import pytest
+
+from local_memory.web.viewer import Viewer
+
+
+@pytest.fixture
+def ws(repo):
+    return Viewer(repo)
+
 
 def test_neighbours_resolve_links_both_ways_and_the_chain(ws, put):
     put("project/a.md", "See [[B|the other]], [c](../reference/c%20d.md#top), [[gone]] and `[[old]]`.\n")
