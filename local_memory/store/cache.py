@@ -24,18 +24,14 @@ def load(path: "str | os.PathLike[str]", version: object = 1) -> "Any":
 
 def save(path: "str | os.PathLike[str]", value: object, version: object = 1) -> None:
     """Keep `value`, made of plain built-in types. A cache that cannot be written only costs time."""
+    from local_memory import atomic
+
     data = marshal.dumps(value)  # type: ignore[arg-type]
-    draft = f"{os.fspath(path)}.{os.urandom(4).hex()}.tmp"
     try:
         make_private(os.path.dirname(path))
-        with open(draft, "wb") as file:
-            file.write(_header(data, version) + data)
-        os.replace(draft, path)
+        atomic.write(path, _header(data, version) + data)
     except OSError:
-        try:  # noqa: SIM105
-            os.unlink(draft)
-        except OSError:
-            pass
+        pass
 
 
 def _header(data: bytes, version: object) -> bytes:

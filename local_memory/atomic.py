@@ -1,0 +1,15 @@
+"""Replacing one file that needs no record and no `undo`. A store's files go through `writing.write` instead."""
+
+import os
+
+
+def write(path: "str | os.PathLike[str]", data: bytes) -> None:
+    """A reader sees the old bytes or the new, never a part, however many write at once."""
+    draft = f"{os.fspath(path)}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+        os.replace(draft, path)
+    finally:
+        if os.path.lexists(draft):
+            os.unlink(draft)
