@@ -8,6 +8,7 @@ from benchmarks import corpus, timing
 
 NEW = ".claude/memory/project/new.md"
 ONE_SIDED = r"---\nsupersedes: [%s]\n---\n"
+COLD = "the first in a clone that supersedes another"
 HOOK = ["sh", ".githooks/pre-commit"]
 
 
@@ -29,11 +30,16 @@ def measure(repo: Path, size: int) -> list[list[object]]:
         "one that supersedes another": [*add, "--supersedes", old],
         "the same, recorded at one end only": ["sh", "-c", f"printf -- '{ONE_SIDED}' {old} > {NEW}"],
     }
+    cases[COLD] = cases["one that supersedes another"]
+
+    def uncached(number: int) -> list[str]:
+        return ["env", f"XDG_CACHE_HOME={repo}-cache-{number}", *HOOK]
+
     rows: list[list[object]] = []
     for name, command in cases.items():
         run(repo, *command)
         run(repo, "git", "add", "-A")
-        costs = timing.compare({"floor": timing.FLOOR, "hook": HOOK}, repo)
+        costs = timing.compare({"floor": timing.FLOOR, "hook": uncached if name == COLD else HOOK}, repo)
         hook, floor = costs["hook"].cpu, costs["floor"].cpu
         rows.append([f"{size:,}", name, f"{hook * 1000:.0f}", f"{floor * 1000:.0f}", f"{hook / floor:.2f}x"])
         run(repo, "git", "reset", "-q", "--hard")

@@ -7,14 +7,15 @@ the size of the store.
 import os
 import re
 from collections import Counter
+from functools import cached_property
 
-from local_memory.checks import files, index_rules, store_rules
+from local_memory.checks import chain_map, files, index_rules, store_rules
 from local_memory.checks.problem import Finding, Problem
 from local_memory.errors import LocalMemoryError
 from local_memory.folders import relative, within
 from local_memory.git import Repo, staging
 from local_memory.git.files import blobs, literal
-from local_memory.store import layout, topic
+from local_memory.store import layout, pointers, topic
 from local_memory.store.names import fold
 from local_memory.store.places import TEAM_FOLDER, Places
 from local_memory.store.store import Store
@@ -23,7 +24,6 @@ from local_memory.text import decode
 _NOT_ON_DISK = LocalMemoryError("refused", "This store is read from git.")
 _STORE = ".claude/memory/"
 _FEW = 50
-_CHAIN_STEPS = 4
 
 
 def run(places: Places) -> list[Problem]:
@@ -62,6 +62,9 @@ class _Commit:
         self.rels = rels
         self.others = staging.other_parents(git_dir)
         self.settled: set[bytes] = set()
+        self.linked: set[str] = (
+            set()
+        )  # the names in chains that matter; a parent is asked about the same ones
 
     def brings(self) -> list[Finding]:
         found = self._findings(staging.INDEX, self.rels)
@@ -93,25 +96,20 @@ class _Commit:
 
     def _store(self, commit: str, content: dict[str, bytes], present: set[str]) -> Store:
         """The files in `content`, the chains that they are in, and blanks for what the pointers name."""
-        content = dict(content)
-        store = _as_store(content)
-        for _ in range(_CHAIN_STEPS):
-            if not (unread := _called(present, _chain_names(store)) - content.keys()):
-                break
-            content |= self._read(commit, unread)
-            store = _as_store(content)
-        if not _chains_are_whole(store):  # then any other file may hold a link of them
-            chained = self._inside(staging.mentioning(self.repo, commit, self.root, "supersede"))
-            content |= self._read(commit, chained - content.keys())
-            store = _as_store(content)
-        targets = {
-            line.target
-            for name in layout.TEAM_INDEXES
-            for line in store.lines(name)
-            if line.kind == "pointer"
-        }
-        named = (targets & present) | _called(present, _chain_names(store) | (targets - present))
+        self.linked |= _chain_names(content)
+        if self.linked:
+            chained = self._read(commit, chain_map.reach(self._chains, self.linked) - content.keys())
+            self.linked |= _chain_names(chained)
+            content = content | chained
+        # Here the numbers of the lines do not matter, and a thinned index is mostly blank ones.
+        texts = (re.sub(r"\n{3,}", "\n\n", decode(content.get(name, b""))[0]) for name in layout.TEAM_INDEXES)
+        targets = {line.target for text in texts for line in pointers.scan(text) if line.kind == "pointer"}
+        named = (targets & present) | _called(present, self.linked | (targets - present))
         return _as_store(dict.fromkeys(named, b"") | content)
+
+    @cached_property
+    def _chains(self) -> chain_map.ChainMap:
+        return chain_map.at_head(self.repo, self.root, self.rels)
 
     def _thinned(self, index: bytes, *, first: bool) -> bytes:
         """INDEX.md with a blank line for each pointer that this commit has nothing to do with."""
@@ -147,21 +145,14 @@ def _as_store(content: dict[str, bytes]) -> Store:
     return empty.after({rel: data for rel, data in content.items() if _is_readable(rel, data)})
 
 
-def _chain_names(store: Store) -> set[str]:
-    return {name for entry in store.entries.values() for name in (*entry.supersedes, *entry.superseded_by)}
+def _chain_names(content: dict[str, bytes]) -> set[str]:
+    return {name for rel, data in content.items() for name in chain_map.names(rel, data)}
 
 
 def _called(rels: set[str], names: set[str]) -> set[str]:
     """Those of `rels` whose file has one of the `names`."""
-    stems = {fold(name.removesuffix(".md")).rpartition("/")[2] for name in names}
+    stems = set(map(chain_map.key, names))
     return {rel for rel in rels if fold(layout.stem(rel)) in stems} if stems else set()
-
-
-def _chains_are_whole(store: Store) -> bool:
-    """Whether both ends of each link name each other, as they do when the program wrote them."""
-    entries = store.entries.values()
-    forward = {(fold(old), fold(entry.name)) for entry in entries for old in entry.supersedes}
-    return forward == {(fold(entry.name), fold(new)) for entry in entries for new in entry.superseded_by}
 
 
 def _is_readable(rel: str, data: bytes) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 
+from local_memory.errors import LocalMemoryError
 from local_memory.git import Repo, log
 from local_memory.git.files import blobs, literal
 
@@ -21,16 +22,25 @@ def paths(repo: Repo, commit: str, folder: str) -> list[str]:
     return repo.words(*listing, "--", literal(folder), check=False)
 
 
-def mentioning(repo: Repo, commit: str, folder: str, word: str) -> list[str]:
-    """The files below `folder` in `commit` that may hold `word`, in any case.
+def between(repo: Repo, old: str, new: str, folder: str) -> list[str] | None:
+    """The files below `folder` in which two commits differ; None if git no longer has one of them."""
+    try:
+        return repo.words(
+            "diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new, "--", literal(folder)
+        )
+    except LocalMemoryError:
+        return None
+
+
+def mentioning(repo: Repo, folder: str, word: str) -> list[str]:
+    """The staged files below `folder` that may hold `word`, in any case.
 
     The work tree is quicker to search than the index, so it stands in where the two agree.
     """
-    where, differing = [commit], []
-    if commit == INDEX:
-        where, differing = [], repo.words("diff-files", "-z", "--name-only", "--", literal(folder))
-    out = repo.words("grep", "-liFz", "--no-color", "-e", word, *where, "--", literal(folder), check=False)
-    return [path.removeprefix(f"{commit}:") for path in out + differing]
+    differing = repo.words("diff-files", "-z", "--name-only", "--", literal(folder))
+    return differing + repo.words(
+        "grep", "-liFz", "--no-color", "-e", word, "--", literal(folder), check=False
+    )
 
 
 def versions(repo: Repo, path: str, limit: int = 30) -> list[tuple[bytes, bool]]:

@@ -128,3 +128,29 @@ def test_a_link_that_only_the_staged_version_of_another_file_holds(ws, memory, g
     memory("a"), memory("b"), memory("c", fields="supersedes: [a]\nsuperseded-by: [b]\n"), commit()
     memory("a", fields="supersedes: [b]\n"), git("add", "-A"), memory("c")
     assert [problem.rule for problem in ws.lint(staged=True).problems] == ["supersedes-cycle"]
+
+
+def test_a_cycle_whose_other_links_no_end_of_the_new_one_names(ws, memory, commit, brought):
+    memory("a"), memory("b"), memory("c", fields="supersedes: [b]\nsuperseded-by: [a]\n"), commit()
+    memory("a", fields="superseded-by: [b]\n"), memory("b", fields="supersedes: [a]\n")
+    assert [row[0] for row in brought()] == ["supersedes-cycle"]
+
+
+@pytest.mark.parametrize("rewritten", [False, True])
+def test_chains_follow_the_commits_since_the_last_check(memory, git, commit, brought, rewritten):
+    memory("a"), memory("b"), memory("c", fields="supersedes: [b]\n"), memory("d"), commit()
+    memory("a", fields="supersedes: [c]\n")
+    assert brought() == []
+    memory("a"), memory("c"), memory("d", fields="supersedes: [a]\nsuperseded-by: [b]\n"), git("add", "-A")
+    git("commit", "-qm", "Later", *["--amend"] * rewritten)
+    git("reflog", "expire", "--expire=now", "--all"), git("prune")
+    memory("b", fields="supersedes: [c]\n")
+    assert brought() == []
+    memory("a", fields="supersedes: [b]\n")
+    assert [row[0] for row in brought()] == ["supersedes-cycle"]
+
+
+def test_joining_an_old_cycle_does_not_bring_it(memory, commit, brought):
+    memory("a", fields="supersedes: [b]\n"), memory("b", fields="supersedes: [a]\n"), commit()
+    memory("c", fields="supersedes: [a]\n")
+    assert brought() == []

@@ -47,7 +47,8 @@ def answers(folder, ids):
         "present": present.present(top),
         "ignored": not ignoring.ignored(top, ["code.py"], even_tracked=True),
         "changed": staging.changed(top, ids[0], [":(glob)**/*.md"]),
-        "mentioning": staging.mentioning(top, "HEAD", "m", "MORE"),
+        "mentioning": staging.mentioning(top, "m", "MORE"),
+        "between": staging.between(top, "HEAD~", "HEAD", "m"),
         "versions": staging.versions(store, "é.md"),
     }
 

@@ -1,0 +1,69 @@
+"""Which committed files belong to which `supersedes` chain, so that a commit's check reads only its own chains.
+
+Any file may hold a link of a chain. So the store is searched once, and from then on only what later commits changed.
+"""
+
+import os
+from collections.abc import Iterable
+
+from local_memory.errors import LocalMemoryError
+from local_memory.git import Repo, commits, staging
+from local_memory.git.files import blobs
+from local_memory.store import cache, layout
+from local_memory.store.entry import make_entry
+from local_memory.store.names import fold
+from local_memory.store.places import cache_folder
+
+ChainMap = dict[str, set[str]]  # for each file that holds a link: its own names, and those that it links to
+
+
+def key(name: str) -> str:
+    return fold(name.removesuffix(".md")).rpartition("/")[2]
+
+
+def names(rel: str, data: bytes) -> set[str]:
+    """Empty unless the file is a memory that holds a link."""
+    if not layout.is_topic(rel) or b"supersede" not in data.replace(b"\0", b"").lower():  # UTF-16 has zeros
+        return set()
+    try:
+        entry = make_entry("team", rel, data)
+    except LocalMemoryError:
+        return set()
+    others = (*entry.supersedes, *entry.superseded_by)
+    return {key(name) for name in (entry.name, entry.alias, *others) if name} if others else set()
+
+
+def at_head(repo: Repo, root: str, staged: set[str]) -> ChainMap:
+    """For the store at `root`, in which the files `staged` differ from HEAD."""
+    head, path = (
+        commits.find(repo, "HEAD"),
+        os.path.join(cache_folder(os.path.join(repo.folder, root)), "chains"),
+    )
+    known: ChainMap
+    commit, known = cache.load(path) or ("", {})
+    if not head or head == commit:
+        return known if head else {}
+    differing = staging.between(repo, commit, head, root) if commit else None
+    if differing is None:
+        known, differing = {}, [*staging.mentioning(repo, root, "supersede"), *(root + rel for rel in staged)]
+    rels = [path[len(root) :] for path in differing]
+    for rel, data in zip(rels, blobs(repo, [f"{head}:{root}{rel}" for rel in rels]), strict=True):
+        known[rel] = names(rel, data or b"")
+    known = {rel: found for rel, found in known.items() if found}
+    cache.save(path, (head, known))
+    return known
+
+
+def reach(chains: ChainMap, start: Iterable[str]) -> set[str]:
+    """The files in `chains` that the names in `start` lead to, in any number of steps and either direction."""
+    holders: dict[str, list[str]] = {}
+    for rel, held in chains.items():
+        for name in held:
+            holders.setdefault(name, []).append(rel)
+    found: set[str] = set()
+    queue = list(start)
+    for name in queue:
+        for rel in set(holders.pop(name, ())) - found:
+            found.add(rel)
+            queue += chains[rel]
+    return found
