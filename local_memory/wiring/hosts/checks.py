@@ -202,7 +202,7 @@ def _history(places: Places) -> Iterator[Check]:
     if faults:
         last = faults[-1]
         message = f"Faults that hooks logged this week: {len(faults)}. {_when(last)}, "
-        message += f"{last.get('event') or 'a call'} met {last.get('message')}"
+        message += f"{last.get('event') or 'one'} kept silent: {last.get('message')}"
         yield Check("hook-faults", "warning", message, f"The log is {record.path(places.state, 'faults')}.")
 
 

@@ -16,7 +16,6 @@ from local_memory import folders
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
 from local_memory.store.places import Places
-from local_memory.text import split_lines
 from local_memory.wiring import program
 from local_memory.wiring.hosts.table import HERMES, SERVER, Wire
 
@@ -93,8 +92,8 @@ class _Config:
     def __init__(self, path: Path, data: bytes | None) -> None:
         self._path = path
         text = (data or b"").decode("utf-8", "surrogateescape")
-        self._end = "\r\n" if "\r\n" in text else "\n"
-        self.lines = split_lines(text)
+        self._end = next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
+        self.lines = text.splitlines(keepends=True)  # as YAML counts them, and it allows no other breaks
         self._compose()
 
     def data(self) -> bytes:
@@ -137,8 +136,15 @@ class _Config:
                 lines, indent = [f"{keys[-1]}:", *(f"  {line}" for line in lines)], key.start_mark.column
             elif value.value:
                 raise self._refusal(f"`{keys[-1]}` is not written one entry a line")
+        elif isinstance(root := self._root, yaml.MappingNode):
+            indent = root.start_mark.column
+            if root.flow_style:
+                if root.value or self.lines[root.start_mark.line].strip() != "{}":
+                    raise self._refusal("it is not written one entry a line")
+                at, indent = root.start_mark.line + 1, 0
+                self.lines[at - 1] = _REPLACED + self.lines[at - 1]
         added = [f"{' ' * indent}{line}{_ADDED}{self._end}" for line in lines]
-        if at and not self.lines[at - 1].endswith("\n"):
+        if at and not self.lines[at - 1].endswith(("\n", "\r")):
             self.lines[at - 1] += self._end
             added[0] = added[0].replace(_ADDED, _ADDED + _NO_END)
         self.lines[at:at] = added

@@ -124,6 +124,7 @@ def test_what_was_added_after_us_survives_an_uninstall_in_another_clone(ws, repo
         (".codex/config.toml", "mcp_servers = {}"),
         (".codex/config.toml", "[oops"),
         ("../home/.hermes/config.yaml", "hooks: [a"),
+        ("../home/.hermes/config.yaml", "{model: x}"),
         ("../home/.hermes/config.yaml", "mcp_servers: {db: {command: db}}"),
     ],
 )
@@ -140,6 +141,10 @@ def test_a_file_that_cannot_take_our_entries_is_refused_and_nothing_changes(ws, 
     [
         "",
         "model: x",
+        "{}\n",
+        "  model: x\n",
+        "model: x\rhooks:\r  pre_verify:\r    - command: mine\r",
+        'name: "a\u2028b"\nhooks:\n  pre_verify:\n    - command: mine\n',
         "# mine\nhooks: {}  # none\nmcp_servers:\nmodel: x\n",
         "hooks:\r\n    pre_llm_call:\r\n    - command: mine\r\n# end\r\nmcp_servers:\r\n    db: {}\r\n",
         "hooks:\n  pre_llm_call: []\n  pre_verify:\n    - command: mine\n",
@@ -148,7 +153,7 @@ def test_a_file_that_cannot_take_our_entries_is_refused_and_nothing_changes(ws, 
 def test_hermes_own_config(ws, home, text):
     write(home, {".hermes/config.yaml": text})
     ws.init(hosts=["hermes"])
-    config = yaml.safe_load((home / ".hermes/config.yaml").read_text())
+    config = yaml.safe_load((home / ".hermes/config.yaml").read_bytes())
     assert config["hooks"]["pre_llm_call"][0]["command"].endswith("hook prompt --host hermes")
     assert config["mcp_servers"]["local-memory"]["args"] == ["mcp"]
     assert str(config).count("mine") == text.count("command: mine")
