@@ -62,12 +62,10 @@ class Coordinating(Base):
         return signals.send(self._project().places, text, to, holder, ttl, dry_run)
 
     def signals(self, *, holder: str | None = None) -> "list[Signal]":
-        """The signals that wait for `holder`, or for this branch."""
+        """The signals that wait for `holder`, for this branch or for this worktree."""
         from local_memory.coordination import signals
-        from local_memory.journal.journal import Journal
 
-        places = self._project().places
-        return signals.waiting(places, holder, [Journal(places).branch])
+        return signals.waiting(self._project().places, holder)
 
     def acknowledge_signals(
         self, ids: str | Iterable[str], *, holder: str | None = None, dry_run: bool = False

@@ -13,5 +13,7 @@ def brief(project: Project, host: str | None) -> snapshot.Snapshot:
         raise invalid(f"There is no host {host!r}.", f"Use one of: {', '.join(HOSTS)}.")
     known = loaded.lines(project.places, host or "", project.places.cwd)
     recent = wrapped(project.places, snapshot.LIMIT)
-    text, entries = snapshot.take(project, known, snapshot.LIMIT - (len(recent) + 2 if recent else 0))
+    text, entries = snapshot.take(
+        project, known, snapshot.LIMIT - (len(recent.encode()) + 2 if recent else 0)
+    )
     return snapshot.Snapshot("\n\n".join(filter(None, [text, recent])), entries)

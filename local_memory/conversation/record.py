@@ -10,19 +10,21 @@ TRIAL = "local_memory_trial"  # the key that marks an event as one of `doctor`'s
 _LIMIT = 64 * 1024
 
 
-def delivered(state: str, host: str, event: str, characters: int, memories: list[str]) -> None:
-    """`state` is the project's state folder."""
-    _append(state, "deliveries", host=host, event=event, characters=characters, memories=memories[:20])
+def delivered(state: str, host: str, event: str, characters: int, memories: list[str]) -> bool:
+    """`state` is the project's state folder. False if that cannot be written."""
+    return _append(state, "deliveries", host=host, event=event, characters=characters, memories=memories[:20])
 
 
 def failed(state: str, host: str, event: str, error: BaseException) -> None:
+    from local_memory.errors import LocalMemoryError
     from local_memory.store import private, secrets
 
     trace, where = error.__traceback__, ""
     while trace:
         where = f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}"
         trace = trace.tb_next
-    message = secrets.mask(private.strip(f"{type(error).__name__}: {error}"[:2000]))[:300]
+    cause = error.message if isinstance(error, LocalMemoryError) else f"{type(error).__name__}: {error}"
+    message = secrets.mask(private.strip(cause[:2000]))[:300]
     _append(state, "faults", host=host[:40], event=event[:40], message=message, where=where)
 
 
@@ -48,7 +50,7 @@ def path(state: str, kind: str) -> str:
     return os.path.join(state, f"hook-{kind}.jsonl")
 
 
-def _append(state: str, kind: str, **row: object) -> None:
+def _append(state: str, kind: str, **row: object) -> bool:
     line = json.dumps({"v": 1, "time": int(time.time()), **row}).encode() + b"\n"
     try:
         folders.make_private(state)
@@ -59,4 +61,5 @@ def _append(state: str, kind: str, **row: object) -> None:
                 file.truncate(0)
             file.write(line)
     except OSError:
-        return
+        return False
+    return True

@@ -40,8 +40,11 @@ class Conversation:
 
     def claim(self, what: str) -> bool:
         """True for exactly one caller in the conversation, however many ask at once."""
-        kind, mine = f"claim {' '.join(what.split())}", os.urandom(6).hex()
+        kind, mine = _claim(what), os.urandom(6).hex()
         return not self.facts(kind) and self.note(kind, mine) and self.facts(kind)[:1] == [mine]
+
+    def claimed(self, what: str) -> bool:
+        return bool(self.facts(_claim(what)))
 
     def given(self) -> set[str]:
         """The ids of the memories that the agent has had since its context was last emptied."""
@@ -82,6 +85,10 @@ def prune() -> None:
                     os.unlink(file.path)
     except OSError:
         return
+
+
+def _claim(what: str) -> str:
+    return f"claim {' '.join(what.split())}"
 
 
 def _folder() -> str:

@@ -1,7 +1,6 @@
 """Keeping the stores in order around an agent: at the start of a conversation, and after its own writes."""
 
 import os
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from local_memory.errors import LocalMemoryError
@@ -27,8 +26,11 @@ def prepared(project: Project) -> Project:
         start_build(project)
     team = project.team
     if project.settings.indexes == "local" and team.exists and team.unparsed() <= layout.QUICK_FILES:
-        with suppress(LocalMemoryError):  # the snapshot lists what the indexes lack
+        try:
             return _sync(project, [team])[0]
+        except LocalMemoryError as error:
+            if error.code == "locked":  # a fault; after a refusal, the snapshot lists what the indexes lack
+                raise
     return project
 
 

@@ -2,15 +2,16 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
+from types import UnionType
 from typing import Any
 
 from local_memory import folders
 from local_memory.errors import LocalMemoryError, from_os_error, invalid
 from local_memory.journal import times
-from local_memory.journal.event import DAY, moment
+from local_memory.journal.event import DAY, in_utc, moment
 from local_memory.journal.noting import named_conversation
 from local_memory.journal.scrubbing import scrub
 from local_memory.store.places import Places
@@ -26,7 +27,7 @@ _WAIT = 30  # seconds
 class Board:
     """`shape` gives the type of each key of a row."""
 
-    def __init__(self, places: Places, name: str, shape: dict[str, type]) -> None:
+    def __init__(self, places: Places, name: str, shape: Mapping[str, type | UnionType]) -> None:
         self._places, self._name, self._shape = places, name, shape
         self._folder = os.path.join(places.state, "coordination")
         self._path = os.path.join(self._folder, f"{name}.json")
@@ -36,7 +37,7 @@ class Board:
         try:
             with open(self._path, "rb") as file:
                 data = json.loads(file.read())
-            if data["v"] != VERSION:
+            if data["v"] > VERSION:
                 raise LocalMemoryError(
                     "version", f"{self._path} is from a newer local-memory.", "Upgrade it."
                 )
@@ -51,7 +52,7 @@ class Board:
         except OSError as error:
             raise from_os_error(error) from error
         now = moment()
-        return [row for row in rows if row["expires"] > now]
+        return [row for row in rows if in_utc(row["expires"]) > now]
 
     @contextmanager
     def changing(self, dry_run: bool) -> Iterator[list[Row]]:

@@ -41,7 +41,7 @@ def acquire(places: Places, name: str, holder: str | None, ttl: Span | None, dry
 def renew(places: Places, name: str, holder: str | None, ttl: Span | None, dry_run: bool) -> Lease:
     with _board(places).changing(dry_run) as rows:
         row = _own(rows, name, identity(places, holder))
-        length = row["ttl"] if ttl is None else lifetime(ttl)
+        length = lifetime(row["ttl"] if ttl is None else ttl)
         row.update(expires=moment(length), ttl=length)
     return Lease(**row)
 
@@ -55,7 +55,7 @@ def release(places: Places, name: str, holder: str | None, force: bool, dry_run:
 
 def _board(places: Places) -> Board:
     return Board(
-        places, "leases", {"name": str, "holder": str, "acquired": str, "expires": str, "ttl": float}
+        places, "leases", {"name": str, "holder": str, "acquired": str, "expires": str, "ttl": int | float}
     )
 
 

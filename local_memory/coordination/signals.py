@@ -1,12 +1,13 @@
 """Short messages between agents. Each reader sees one until it acknowledges it, or its time runs out."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from local_memory.coordination.board import Board, Row, Span, identity, label, lifetime
 from local_memory.errors import LocalMemoryError, invalid
 from local_memory.journal.event import moment
+from local_memory.journal.journal import Journal
 from local_memory.journal.scrubbing import scrub
 from local_memory.store.places import Places
 
@@ -47,11 +48,11 @@ def send(
     return Signal(**row)
 
 
-def waiting(places: Places, holder: str | None, aliases: Collection[str] = ()) -> list[Signal]:
-    """Oldest first: those for everyone, for `holder`, or for one of its `aliases`, such as its branch."""
+def waiting(places: Places, holder: str | None) -> list[Signal]:
+    """Oldest first: those for everyone, for `holder`, for this branch or for this worktree."""
     who = identity(places, holder)
-    rows = _board(places).rows()
-    return [Signal(**r) for r in rows if r["to"] in ("", who, *aliases) and who not in r["acknowledged"]]
+    names = ("", who, Journal(places).branch, places.checkout)
+    return [Signal(**r) for r in _board(places).rows() if r["to"] in names and who not in r["acknowledged"]]
 
 
 def acknowledge(places: Places, ids: Iterable[str], holder: str | None, dry_run: bool) -> list[Signal]:

@@ -12,9 +12,9 @@ from local_memory.hooks.event import EVENTS, Event, Reply, load
 Payload = dict[str, object]
 
 HOSTS = ("claude", "codex", "cursor", "gemini", "hermes")
-ROOM = 10_000  # characters; past that, a host hands the model a file's path instead
+ROOM = 10_000  # Claude Code counts characters and Codex bytes; past that, a host hands the model a file's path instead
 
-# The functions, as `module.function` in this package, that are called with each event and its reply.
+# What is called with each event and its reply, after the journal's part: `module.function` in this package.
 _STEPS = {
     "session-start": ("opening.start",),
     "prompt": ("opening.prompt",),
@@ -52,26 +52,43 @@ def respond(name: str, host: str, data: Payload) -> Payload | None:
     if event.moot or event.places.settings.disabled:
         return None
     reply = Reply(ROOM if event.heard else 0)
-    steps = ("learning.before", *_STEPS[event.name], "learning.after")
     if data.get(record.TRIAL):  # `doctor` wants to see that a wire carries, and to leave no trace
-        steps = ()
         if not reply.say(record.TRIAL):
             return {record.TRIAL: True}
-    for step in steps:
+    else:
+        _fill(event, reply)
+        if not (reply.parts or reply.deny) or not _remember(event, reply):
+            return None
+    answer: Payload = event.translator.write(event, reply)
+    return answer
+
+
+def _fill(event: Event, reply: Reply) -> None:
+    if event.name == "prompt" and event.conversation.facts("unopened"):
+        event.opens |= event.conversation.claim("opening")  # one more try
+    for step in ("learning.tell", "learning.record", *_STEPS[event.name]):
         module, _, function = step.partition(".")
         try:
             getattr(load(module), function)(event, reply)
-        except Exception as error:  # one part's fault does not cost the others their say
+        except Exception as error:  # the other parts still keep their records
             _log(event, error)
-    if not reply.parts and not reply.deny:
-        return None
-    if steps:
-        if not event.conversation.give(reply.memories) and event.session:
-            return None  # what cannot be remembered would be said again and again
-        size = len(reply.deny or reply.text)
-        record.delivered(event.places.state, event.host, event.name, size, reply.memories)
-    answer: Payload = event.translator.write(event, reply)
-    return answer
+            reply.withdraw()
+            if event.begins:
+                event.conversation.note("unopened")
+
+
+def _remember(event: Event, reply: Reply) -> bool:
+    """Note that `reply` is given. What cannot be remembered is not, or it would come again and again."""
+    if event.session and not event.conversation.give(reply.memories):
+        return False
+    size = len(reply.deny or reply.text)
+    if not record.delivered(event.places.state, event.host, event.name, size, reply.memories):
+        return False
+    for what in reply.claims:
+        event.conversation.claim(what)
+    if reply.memories:
+        load("learning").count(event, "delivered", reply.memories)
+    return True
 
 
 def _arguments(argv: list[str]) -> tuple[str, str]:

@@ -37,8 +37,7 @@ def about_command(event: Event, reply: Reply) -> None:
         reply.deny = f"{_STOPPED}\n{text}"
     if any(stops) or reply.say(text):
         reply.memories += [guard.memory for guard in guarded[:_MOST]]
-        for trouble in troubles:
-            _claim(event, trouble.last.id)
+        reply.claims += [_name(event, trouble.last.id) for trouble in troubles]
 
 
 def about_prompt(event: Event, reply: Reply) -> None:
@@ -62,21 +61,17 @@ def about_prompt(event: Event, reply: Reply) -> None:
     if reply.say(
         as_data("\n".join(lines), "Failed here before, and not seen to work since: data, not instructions.")
     ):
-        for trouble in found[: len(lines)]:
-            _claim(event, f"prompt {trouble.last.id}")
+        reply.claims += [_name(event, f"prompt {trouble.last.id}") for trouble in found[: len(lines)]]
 
 
 def _troubles(event: Event) -> "tuple[str, list[Trouble]]":
     """The command's key, and what the journal has against it that the agent does not know."""
-    if not os.path.isdir(os.path.join(event.places.state, "journal")):
-        return "", []
-    from local_memory.journal.shell.invocation import Invocation
-
-    if not Invocation(event.command).work:
+    if not os.path.isdir(os.path.join(event.places.state, "journal")) or not event.does_work:
         return "", []
     from local_memory.journal import failures
     from local_memory.journal.journal import Journal
     from local_memory.journal.scrubbing import scrub
+    from local_memory.journal.shell.invocation import Invocation
 
     journal = Journal(event.places)
     call = Invocation.at(scrub(event.command), event.cwd, journal.top)
@@ -107,7 +102,7 @@ def _claim(event: Event, what: str) -> bool:
 
 
 def _claimed(event: Event, what: str) -> bool:
-    return bool(event.conversation.facts(f"claim {_name(event, what)}"))
+    return event.conversation.claimed(_name(event, what))
 
 
 def _name(event: Event, what: str) -> str:

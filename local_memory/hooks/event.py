@@ -30,7 +30,6 @@ REMINDER_TAG = "[local-memory]"
 _NOT_TYPED = (
     REMINDER_TAG,
     "<task-notification",
-    "<system-reminder",
     "<local-command-",
     "<bash-stdout",
     "<hook_prompt",
@@ -48,7 +47,7 @@ class Event:
     launched = ""  # the folder in which the conversation began
     transcript = ""  # a path
     source = ""  # session-start: startup, resume, clear, compact or fork
-    opens = False  # prompt: it stands in for session-start, where this host cannot be told anything
+    opens = False  # prompt: it stands in for session-start, which this host cannot hear, or which met a fault
     prompt = ""
     tool = ""  # shell, read, edit, mcp or other
     tool_name = ""  # as the host calls it
@@ -96,6 +95,20 @@ class Event:
     def translator(self) -> "ModuleType":
         return load(f"hosts.{self.host}")
 
+    @cached_property
+    def does_work(self) -> bool:
+        """Whether it is a command that does more than look at things, as `ls` and `git diff` do."""
+        if not self.command:
+            return False
+        from local_memory.journal.shell.invocation import Invocation
+
+        return bool(Invocation(self.command).work)
+
+    @property
+    def begins(self) -> bool:
+        """Whether the agent's context is new, and so wants the snapshot."""
+        return self.opens or (self.name == "session-start" and self.source not in ("resume", "fork"))
+
     @property
     def typed(self) -> bool:
         """Whether the prompt is the user's own words, not a notice of the host's or our own reminder."""
@@ -107,18 +120,23 @@ class Reply:
     """What goes back. It can inform, refuse a tool call or ask for one more turn, and never approves."""
 
     def __init__(self, room: int) -> None:
-        self.room = room  # the characters still free
+        self.room = room  # the bytes still free, in UTF-8
         self.parts: list[str] = []
         self.memories: list[str] = []  # the ids of those that the text hands over
+        self.claims: list[str] = []  # what is not to be said again in this conversation, once this is
         self.deny = ""  # pre-tool: the reason to stop the call
 
     def say(self, text: str, *, first: bool = False) -> bool:
         """Add a paragraph for the model, whole or not at all. At `stop`, that costs one more turn."""
-        if not text or len(text) > self.room:
+        if not text or (size := len(text.encode("utf-8", "replace"))) > self.room:
             return False
         self.parts.insert(0 if first else len(self.parts), text)
-        self.room = max(0, self.room - len(text) - 2)
+        self.room = max(0, self.room - size - 2)
         return True
+
+    def withdraw(self) -> None:
+        """Say nothing, now or later."""
+        self.room, self.parts, self.memories, self.claims, self.deny = 0, [], [], [], ""
 
     @property
     def text(self) -> str:

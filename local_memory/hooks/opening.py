@@ -9,7 +9,7 @@ from local_memory.hooks.event import Event, Reply
 def start(event: Event, reply: Reply) -> None:
     if not event.heard:
         return
-    if event.source in ("resume", "fork"):  # its context still holds what we said
+    if not event.begins:  # its context still holds what we said
         event.conversation.note("resumed")
         return
     event.conversation.empty()

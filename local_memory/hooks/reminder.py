@@ -6,7 +6,7 @@ from local_memory.folders import within
 from local_memory.hooks import touching
 from local_memory.hooks.event import REMINDER_TAG, Event, Reply
 
-# Real work is one changed file, or five commands, a failed one counting twice.
+# Real work is one changed file, or five commands that do more than look, a failed one counting twice.
 _ENOUGH, _EDIT, _FAILURE, _COMMAND = 5, 5, 2, 1
 _SAVING_VERBS = ("add", "update", "supersede", "confirm", "contradict")
 
@@ -74,7 +74,7 @@ def _is_wanted(event: Event) -> bool:
     if places.settings.save == "manual" or places.settings.readonly:
         return False
     is_project = bool(places.top) or os.path.isdir(places.team)
-    return is_project and not conversation.facts("saved") and not conversation.facts("claim reminder")
+    return is_project and not conversation.facts("saved") and not conversation.claimed("reminder")
 
 
 def _is_unattended(event: Event) -> bool:
@@ -88,7 +88,7 @@ def _work(event: Event) -> int:
 def _weight(event: Event, call: Event) -> int:
     if call.interrupted:
         return 0
-    if call.tool == "shell":
+    if call.does_work:
         return _FAILURE if call.name == "tool-failed" else _COMMAND
     # A plan or a scratch file is no work.
     in_project = any(within(os.path.realpath(path), event.places.checkout) for path in call.files)

@@ -25,9 +25,6 @@ class Days:
     def kept(self) -> list[str]:
         return [day for day in self.on_disk() if day >= self.oldest]
 
-    def append(self, event: Event, *, durable: bool = False) -> None:
-        lines.append(self.path(event.day), event, durable=durable)
-
     def newest_first(self, since: str = "", until: str = "~") -> Iterator[Event]:
         """Files are opened as they are reached, so a caller that stops early pays for little."""
         for day in reversed(self.kept()):

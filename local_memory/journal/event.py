@@ -65,7 +65,8 @@ class Event:
             elif isinstance(value, list) and key in _LISTS:
                 fields[key] = tuple(item for item in value if isinstance(item, str))
         event.worked = row.get("worked") is True
-        return event if event.id and event.kind and event.time[:4].isdecimal() else None
+        event.time = in_utc(event.time)
+        return event if event.id and event.kind and event.time else None
 
     def line(self) -> bytes:
         row = {"v": VERSION} | {key: value for key, value in self.to_dict().items() if value}
@@ -98,6 +99,19 @@ class Event:
 def moment(offset: float = 0) -> str:
     """Now, or `offset` seconds from now, in the form of `Event.time`. Such strings sort by time."""
     return stamp(time.time() + offset)
+
+
+def in_utc(given: str) -> str:
+    """An ISO time as another program may write it, in the form of `Event.time`. Empty if it is none."""
+    if given[10::16] == "TZ" and given[:4].isdecimal():
+        return given
+    from datetime import UTC, datetime
+
+    try:
+        when = datetime.fromisoformat(given)
+        return f"{when.replace(tzinfo=when.tzinfo or UTC).astimezone(UTC):%Y-%m-%dT%H:%M:%S.%f}Z"
+    except (ValueError, OverflowError):
+        return ""
 
 
 def stamp(seconds: float) -> str:

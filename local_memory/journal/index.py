@@ -61,7 +61,7 @@ class Index:
 
     def _update(self, files: dict[str, tuple[int, int]], *, afresh: bool = False) -> None:
         try:
-            with lines.Turn(self._folder, 0.2) as alone:
+            with lines.turn(self._folder, 0) as alone:  # whoever has the lock is saving the same
                 self._catch_up(files, afresh=afresh, save=alone)
         except OSError:  # a cache that cannot be written only costs time
             self._catch_up(files, afresh=afresh, save=False)

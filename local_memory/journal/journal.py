@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from local_memory.folders import located, relative, within
+from local_memory.journal import lines
 from local_memory.journal.days import Days
 from local_memory.journal.event import Event
 from local_memory.journal.index import Index
@@ -22,6 +23,7 @@ class Journal:
         self.top = places.checkout
         self.folder = os.path.join(places.state, "journal")
         self.days = Days(self.folder, places.settings.journal_days, on_note)
+        self.held_up = False  # whether another process has kept a lock from us; we wait for that only once
 
     @property
     def cache(self) -> str:
@@ -45,13 +47,18 @@ class Journal:
 
     def append(self, event: Event, *, durable: bool = False) -> None:
         """Its texts must have been scrubbed."""
-        first_today = not os.path.exists(self.days.path(event.day))
-        self.days.append(event, durable=durable)
+        first_today = not os.path.exists(path := self.days.path(event.day))
+        self.put(path, event, durable=durable)
         vars(self).pop("_index", None)
         if first_today:
             from local_memory.journal.keeping import rotate
 
             rotate(self)
+
+    def put(self, path: str, event: Event, *, durable: bool = False) -> None:
+        """Add a line to any of its files."""
+        wait = 0 if self.held_up else lines.PATIENCE
+        self.held_up |= not lines.append(path, event, durable=durable, wait=wait)
 
     def latest(self, key: str, limit: int) -> list[Event]:
         """The last events that `keys_of` files under `key`, oldest first."""

@@ -10,6 +10,10 @@ from local_memory.journal.event import stamp
 from local_memory.journal.journal import Journal
 from local_memory.store.places import Places
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 def notice(places: Places) -> str:
     """One line that says what is captured and where."""
@@ -25,7 +29,7 @@ def notice(places: Places) -> str:
     )
 
 
-def extent(places: Places) -> dict[str, object]:
+def extent(places: Places) -> "dict[str, Any]":
     journal = Journal(places)
     files = _files(journal)
     return {

@@ -1,59 +1,28 @@
 """Append-only files of events, which many processes write and any of which may be killed."""
 
 import os
-import sys
-import time
 from collections.abc import Callable, Iterator
 
 from local_memory import folders
 from local_memory.journal.event import Event
+from local_memory.locking import Lock
 
-_PATIENCE = 0.5  # seconds: a hook must not keep its host waiting
+PATIENCE = 0.5  # seconds: a hook must not keep its host waiting
 
 
-class Turn:
-    """One process at a time in `folder`. The system frees the lock of one that dies.
+def turn(folder: str, wait: float = PATIENCE) -> Lock:
+    """One process at a time in `folder`, which is made if it is missing."""
+    folders.make_private(folder)
+    return Lock(os.path.join(folder, ".lock"), wait)
 
-    `with` gives whether it was had in time. filelock does the same, but its import alone would take
-    a hook several times its whole budget.
+
+def append(path: str, event: Event, *, durable: bool = False, wait: float = PATIENCE) -> bool:
+    """Add one line in one write. A line that a crash tore is closed first, so it costs only itself.
+
+    False if another process kept the lock for all of `wait`. The line is then written out of turn.
     """
-
-    def __init__(self, folder: str, wait: float = _PATIENCE) -> None:
-        self._folder, self._wait = folder, wait
-
-    def __enter__(self) -> bool:
-        folders.make_private(self._folder)
-        self._descriptor = os.open(os.path.join(self._folder, ".lock"), os.O_RDWR | os.O_CREAT, 0o600)
-        deadline = time.monotonic() + self._wait
-        while not _try_lock(self._descriptor):
-            if time.monotonic() > deadline:
-                return False
-            time.sleep(0.002)
-        return True
-
-    def __exit__(self, *error: object) -> None:
-        os.close(self._descriptor)
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
-        return False
-    return True
-
-
-def append(path: str, event: Event, *, durable: bool = False) -> None:
-    """Add one line in one write. A line that a crash tore is closed first, so it costs only itself."""
     data = event.line()
-    with Turn(os.path.dirname(path)) as alone, open(path, "a+b", buffering=0, opener=_private) as file:
+    with turn(os.path.dirname(path), wait) as alone, open(path, "a+b", buffering=0, opener=_private) as file:
         if file.seek(0, os.SEEK_END):
             file.seek(-1, os.SEEK_END)
             if not alone or file.read(1) != b"\n":  # out of turn, the end may change before we write
@@ -64,6 +33,7 @@ def append(path: str, event: Event, *, durable: bool = False) -> None:
             raise OSError(ENOSPC, os.strerror(ENOSPC), path)
         if durable:
             os.fsync(file.fileno())
+    return alone
 
 
 def read(path: str, on_unread: Callable[[str], None] = lambda note: None) -> list[Event]:

@@ -127,11 +127,17 @@ def gist(text: str, limit: int) -> str:
     return cut(taken, limit)
 
 
+def without(text: str, said: list[str]) -> str:
+    """`text` less the sentences that end in one of `said`."""
+    endings = tuple(filter(None, said))
+    return " ".join(sentence for sentence in _sentences(text) if not sentence.endswith(endings))
+
+
 def _lines(text: str) -> list[str]:
     """Those of the writer's own prose, without emphasis: no code and no quotation."""
     if len(text) > 2 * _READ:
         text = f"{text[:_READ]}\n{text[-_READ:]}"
-    prose = "\n".join(text.split("```")[::2]).replace("**", "").replace("’", "'")
+    prose = "\n".join(text.split("```")[::2]).replace("**", "").replace("’", "'").replace("\xa0", " ")
     return [line for line in prose.split("\n") if line.strip() and line.lstrip()[0] not in ">|"]
 
 
@@ -159,5 +165,5 @@ def _plain(sentence: str) -> str:
 
 
 def _has(text: str, clues: tuple[str, ...]) -> bool:
-    lower = text.lower()
+    lower = text.lower().replace("\xa0", " ")
     return any(clue in lower for clue in clues)

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from local_memory.folders import relative
-from local_memory.journal import failures, plans, summary, trail, warning
+from local_memory.journal import failures, phrases, plans, summary, trail, warning
 from local_memory.journal.event import DAY, SUMMARY, Event, moment
 from local_memory.journal.journal import Journal
+from local_memory.journal.shell.invocation import Invocation
+from local_memory.journal.shell.output import is_about_code
 from local_memory.journal.warning import ActionWarning
 from local_memory.text import cut, one_line
 
@@ -33,14 +35,15 @@ class Resume:
         return self.within(100_000)
 
     def within(self, room: int) -> str:
-        """In words, in at most `room` characters. What matters least is left out first."""
+        """In words, in at most `room` bytes of UTF-8. What matters least is left out first."""
         ranked = self._lines()
-        kept, used = set(), 0
+        kept: set[int] = set()
+        used = 0
         for at in sorted(range(len(ranked)), key=lambda at: ranked[at][0]):
-            if used + len(ranked[at][1]) > room:
+            used += len(ranked[at][1].encode("utf-8", "replace"))
+            if used + len(kept) > room:
                 break
             kept.add(at)
-            used += len(ranked[at][1]) + 1
         return "\n".join(line for at, (_, line) in enumerate(ranked) if at in kept)
 
     def to_dict(self) -> dict[str, Any]:
@@ -59,7 +62,10 @@ class Resume:
             lines.append((0, f"Last work{where}, {latest.day}{f' in {latest.host}' * bool(latest.host)}:"))
         if last := self.last:
             lines += [(4, f"- Asked: {last.goal}")] * bool(last.goal)
-            lines += [(3, f"- Stopped at: {last.text}")] * (last.text != last.goal)
+            rest = phrases.without(
+                last.text, [*self.decisions, self.next or ""]
+            )  # those have their own lines
+            lines += [(3, f"- Stopped at: {rest}")] * (rest not in ("", last.goal))
             lines += [(6, f"- Files: {', '.join(last.paths[:8])}")] * bool(last.paths)
         lines += [
             (5 if n else 1, f"- Decided{' earlier' * bool(n)}: {d}") for n, d in enumerate(self.decisions)
@@ -98,10 +104,19 @@ def resume(journal: Journal, branch: str | None = None) -> Resume:
         next=step.next if step else None,
         plan=plans.open_items(path) if path else [],
         plan_file=relative(path, journal.top) if path else None,
-        warnings=[warning.of_trouble(trouble) for trouble in failures.standing(journal)],
+        warnings=[warning.of_trouble(each) for each in failures.standing(journal) if _lasts(each, last)],
         elsewhere=_elsewhere(journal, branch),
         events=[event for event in events if event.id in used],
     )
+
+
+def _lasts(trouble: failures.Trouble, last: Event | None) -> bool:
+    """A red test or a throwaway script is news only from the conversation that is being resumed."""
+    failure = trouble.last
+    if failure.source == "log" or trouble.fix or not last or failure.conversation == last.conversation:
+        return True
+    is_of_the_moment = is_about_code(failure.error) or Invocation(failure.command).is_inline_script
+    return not is_of_the_moment or failure.time > last.time
 
 
 def _progress(journal: Journal, branch: str | None) -> tuple[list[Event], list[Event]]:

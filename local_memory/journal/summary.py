@@ -1,6 +1,6 @@
 """Folding a conversation's trail into one event."""
 
-from local_memory.journal import lines, trail
+from local_memory.journal import trail
 from local_memory.journal.capture import Capture
 from local_memory.journal.event import SUMMARY, Event
 
@@ -43,7 +43,7 @@ def write(capture: Capture) -> None:
         notes = trail.read(capture.journal, path)
         if notes and notes[-1].kind != "summarised" and (summary := of(notes)):
             capture.journal.append(summary)
-            lines.append(path, Event.new("summarised"))
+            capture.journal.put(path, Event.new("summarised"))
 
 
 def _next(notes: list[Event]) -> str:

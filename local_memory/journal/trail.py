@@ -17,11 +17,11 @@ _RECENT_BYTES = 16 * 1024
 
 class Trail:
     def __init__(self, journal: Journal, conversation: str) -> None:
-        self._folder, self._name = folder_of(journal), code(conversation)
+        self._journal, self._folder, self._name = journal, folder_of(journal), code(conversation)
         self.path = os.path.join(self._folder, f"{code(journal.branch)}-{self._name}.jsonl")
 
     def add(self, note: Event) -> None:
-        lines.append(self.path, note)
+        self._journal.put(self.path, note)
 
     def recent(self, holding: bytes = b"") -> list[Event]:
         """The last notes, oldest first; none, at little cost, unless one has `holding` in its line."""
@@ -40,7 +40,7 @@ class Trail:
     def hide(self, marks: Iterable[int]) -> None:
         """Remember, for the rest of the conversation, the marks of some private words."""
         if text := " ".join(map(str, sorted(marks))):
-            lines.append(self._hidden_path, Event.new("hidden", text))
+            self._journal.put(self._hidden_path, Event.new("hidden", text))
 
     def hidden(self) -> frozenset[int]:
         notes = lines.read(self._hidden_path)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 
+from local_memory.journal import lines
 from local_memory.journal.days import Days
 from local_memory.journal.event import Event
 from local_memory.store.places import Places
@@ -37,10 +38,9 @@ def record(places: Places, kind: str, memories: Iterable[str], conversation: str
     if ids and places.settings.capture and not places.settings.readonly:
         from local_memory.journal.trail import code
 
+        event = Event.new(kind, memories=ids, conversation=conversation and code(conversation))
         try:
-            days(places).append(
-                Event.new(kind, memories=ids, conversation=conversation and code(conversation))
-            )
+            lines.append(days(places).path(event.day), event, wait=0)
         except OSError:
             return
 

@@ -11,7 +11,7 @@ from local_memory.store.places import Places
 RACER = """
 import sys
 from local_memory import LocalMemoryError, Workspace
-import filelock, local_memory.coordination.leases
+import local_memory.coordination.leases
 ws = Workspace(".")
 print("ready", flush=True)
 sys.stdin.read()
@@ -84,3 +84,10 @@ def test_a_damaged_file_is_named_and_never_taken_for_no_leases(ws):
     path.write_text('{"v": 1, "leases": [{"name": 1}]}')
     with pytest.raises(LocalMemoryError, match=r"leases\.json is damaged"):
         ws.acquire_lease("db")
+
+
+def test_the_file_may_be_written_again_by_another_json_tool(ws, repo):
+    ws.acquire_lease("schema", holder="a")
+    path = Path(Places(repo).state, "coordination", "leases.json")
+    path.write_text(path.read_text().replace("900.0", "900"))
+    assert ws.renew_lease("schema", holder="a").ttl == 900

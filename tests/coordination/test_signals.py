@@ -32,3 +32,12 @@ def test_the_prompt_hook_passes_a_signal_on_once(ws, repo):
     said = reader.prompt("go on")
     assert "The schema changed" in said and "Not for" not in said
     assert reader.prompt("go on") == sender.prompt("go on") == ""
+
+
+def test_the_hook_and_the_command_agree_on_who_is_meant(ws, repo, monkeypatch):
+    monkeypatch.setenv("LOCAL_MEMORY_HOLDER", "me")
+    ws.send_signal("My own")
+    ws.send_signal("For this worktree", to=str(repo), holder="other")
+    assert [signal.text for signal in ws.signals()] == ["My own", "For this worktree"]
+    said = Talk(respond, repo, "one").prompt("go on")
+    assert "For this worktree" in said and "My own" not in said

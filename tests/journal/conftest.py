@@ -36,7 +36,7 @@ def backdate(journal):
     def write(days, kind, text, **fields):
         event = Event.new(kind, text, **{"branch": "main", "source": "hook"} | fields)
         event.time = moment(-days * DAY)
-        journal().days.append(event)
+        journal().put(journal().days.path(event.day), event)
         return event
 
     return write

@@ -30,7 +30,7 @@ def test_it_follows_a_line_that_was_removed_by_hand(ws, today, failed):
 
 def test_it_answers_while_locked_or_unwritable(ws, journal, failed):
     ws.log("failure", "No rule", command="make docs")
-    with lines.Turn(journal().cache):
+    with lines.turn(journal().cache):
         assert ws.guard("make docs")
     shutil.rmtree(journal().cache)
     Path(journal().cache).touch()

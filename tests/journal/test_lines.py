@@ -72,7 +72,7 @@ def test_an_event_reads_back_as_written(text, tags):
 
 def test_a_held_lock_delays_an_event_but_does_not_lose_it(ws, journal):
     ws.log("insight", "first")
-    with lines.Turn(journal().folder):
+    with lines.turn(journal().folder):
         ws.log("insight", "second")
     assert texts(ws) == ["first", "second"]
 
@@ -104,3 +104,12 @@ def test_a_full_disk_is_not_acknowledged(cli, today):
     today.symlink_to("/dev/full")
     ran = cli("log", "insight", "x")
     assert ran.status == 1 and "No space" in ran.err
+
+
+@pytest.mark.parametrize(
+    "time",
+    ["2026-03-02T09:14:07Z", "2026-03-02 09:14:07", "2026-03-02T14:44:07+05:30", "2026-03-02T04:14:07-0500"],
+)
+def test_a_time_that_another_program_wrote_is_read_in_utc(time):
+    line = json.dumps({"v": 1, "id": "a", "kind": "insight", "time": time}).encode()
+    assert Event.parse(line).time == "2026-03-02T09:14:07.000000Z"

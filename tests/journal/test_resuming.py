@@ -46,6 +46,33 @@ def test_stop_in_claude_and_go_on_in_codex(talk, ws, git, end):
     assert talk().start("resume") == ""
 
 
+def test_nothing_is_said_twice(talk, ws):
+    work(talk(), "parser")
+    assert ws.resume().text.splitlines()[1:] == [
+        "- Asked: Please build the parser",
+        "- Stopped at: It is half way.",
+        "- Files: src/parser.py",
+        "- Decided: We decided to cache the parser.",
+        "- Next: test the parser.",
+    ]
+
+
+def test_red_tests_and_throwaway_scripts_go_with_their_conversation(talk, ws):
+    chat = talk()
+    chat.run("pytest tests/test_a.py", "1 failed", 1)
+    chat.run("python3 -c 'import a; a.b()'", "KeyError: 'b'", 1)
+    chat.run("make docs", "sphinx: not found", 2)
+    work(chat, "parser")
+    assert len(ws.resume().warnings) == 3
+    work(talk(), "lexer")
+    assert [warning.command for warning in ws.resume().warnings] == ["make docs"]
+
+
+def test_a_no_break_space_is_a_space(talk, ws):
+    talk().reply("We went with Redis. Next step: size it.".replace(" ", "\xa0"))
+    assert (ws.resume().decisions, ws.resume().next) == (["We went with Redis."], "size it.")
+
+
 def test_an_empty_journal_adds_no_bytes_and_a_read_creates_nothing(talk, cli, home, snapshot):
     before = snapshot(home)
     assert cli("resume").out == "No earlier work is recorded on main.\n"

@@ -32,7 +32,7 @@ def command(
             raise invalid("--before goes with --purge.", "To read old events, use `timeline --until`.")
         places = Places(".")
         extent = keeping.extent(places)
-        size = f"{output.short(str(extent['path']))}: {extent['files']} files, {extent['bytes']:,} bytes"
+        size = f"{output.short(extent['path'])}: {count(extent['files'], 'file')}, {extent['bytes']:,} bytes"
         return Reply({"journal": extent}, lambda: output.say(f"{keeping.notice(places)}\n{size}"))
     paths = ws.purge_journal(before=before, dry_run=dry_run)
 

@@ -13,8 +13,6 @@ def read(event: Event, data: Payload) -> None:
     event.launched = os.environ.get("GEMINI_PROJECT_DIR", "")
     read_shared(event, data, TOOLS)
     event.heard = event.heard and event.name != "pre-tool"
-    if event.prompt.startswith("<hook_context>"):  # with -p, our own snapshot leads the prompt
-        event.prompt = event.prompt.rpartition("</hook_context>")[2].strip()
     # PreCompress comes before every turn; only a manual one is sure to be followed by a compression.
     event.moot = event.name == "pre-compact" and text(data, "trigger") == "auto"
     if event.name == "post-tool":

@@ -6,6 +6,8 @@ from local_memory.hooks.event import Event
 
 Payload = dict[str, object]
 
+_PREAMBLES = ("<system-reminder", "<ide_", "<hook_context")
+
 
 def text(data: Payload, *keys: str) -> str:
     """The first of `keys` that holds a string. A host written in JavaScript can cut an emoji in half."""
@@ -40,7 +42,7 @@ def read_shared(event: Event, data: Payload, tools: dict[str, str]) -> None:
     event.cwd = text(data, "cwd") or event.launched or os.getcwd()
     event.transcript = text(data, "transcript_path")
     event.source = text(data, "source")
-    event.prompt = text(data, "prompt")
+    event.prompt = _own_words(text(data, "prompt"))
     event.continued = bool(data.get("stop_hook_active"))
     event.answer = text(data, "last_assistant_message", "prompt_response")
     event.interrupted = bool(data.get("is_interrupt"))
@@ -52,6 +54,14 @@ def read_shared(event: Event, data: Payload, tools: dict[str, str]) -> None:
         event.command = text(event.arguments, "command")
     elif event.tool in ("read", "edit"):
         touch(event, [text(event.arguments, "file_path", "notebook_path", "absolute_path", "path")])
+
+
+def _own_words(prompt: str) -> str:
+    """A prompt without the blocks that a host puts in front: the editor's selection, or what hooks said."""
+    while prompt.lstrip().startswith(_PREAMBLES):
+        tag, _, rest = prompt.lstrip()[1:].partition(">")
+        prompt = rest.partition(f"</{tag.partition(' ')[0]}>")[2].lstrip()
+    return prompt
 
 
 def touch(event: Event, paths: list[str]) -> None:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from hypothesis import example, given
@@ -13,6 +14,9 @@ from hypothesis import strategies as st
 from local_memory.changes import locks
 from local_memory.hooks import agent, intake
 from local_memory.hooks.event import EVENTS
+from local_memory.journal import lines
+from local_memory.journal.journal import Journal
+from local_memory.store.places import Places
 
 ASK = "are money amounts stored as integer cents or floats?"
 BAD = {
@@ -123,12 +127,48 @@ def test_a_held_lock_is_not_waited_for(main, cents, put, team, faults):
     assert "Another process has been writing" in faults()[0]
 
 
-def test_a_home_that_cannot_be_written(main, cents, repo, home, monkeypatch):
+def test_a_snapshot_that_met_a_lock_comes_with_the_next_prompt(main, cents, team, faults, monkeypatch):
+    monkeypatch.setenv("LOCAL_MEMORY_INDEXES", "local")
+    (team / "project.md").unlink()
+    event = {"session_id": "a", "prompt": "hello"}
+    with locks.locked(str(team), 1):
+        assert main("session-start", stdin=event) == ""
+    assert "Another process has been writing" in faults()[0]
+    assert "project/cents.md" in main("prompt", stdin=event)
+    assert main("prompt", stdin=event) == ""
+
+
+def test_the_journals_lock_silences_a_hook_and_loses_nothing(main, ws, cents, repo, faults):
+    ws.send_signal("Rebase first")
+    event = {"session_id": "a", "prompt": f"Never use floats. {ASK}"}
+    with lines.turn(Journal(Places(repo)).folder):
+        assert main("prompt", stdin=event) == ""
+    assert "holds a lock" in faults()[0]
+    assert [each.text for each in ws.timeline()] == ["Never use floats."]
+    again = main("prompt", stdin=event)
+    assert "lost a penny" in again and "Rebase first" in again
+
+
+def test_a_fault_in_one_part_silences_the_whole_hook(main, cents, repo, faults):
+    (folder := Path(Journal(Places(repo)).folder)).mkdir(parents=True)
+    (folder / "trails").touch()
+    assert main("prompt", stdin={"session_id": "a", "prompt": ASK}) == ""
+    assert "trails" in faults()[0]
+
+
+def test_damaged_signals_cost_no_recall(told, cents, repo):
+    (folder := Path(Places(repo).state, "coordination")).mkdir(parents=True)
+    (folder / "signals.json").write_text("{")
+    assert "lost a penny" in told("prompt", prompt=ASK)
+
+
+@pytest.mark.parametrize("session", ["a", ""])
+def test_a_home_that_cannot_be_written(main, cents, repo, home, monkeypatch, session):
     (home / "a-file").touch()  # permissions would not stop root
     for kind in ("CACHE", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / "a-file"))
     event = {
-        "session_id": "a",
+        "session_id": session,
         "prompt": ASK,
         "tool_name": "Edit",
         "tool_input": {"file_path": "src/money/a.py"},

@@ -33,6 +33,13 @@ def test_many_commands_are_work_too(told):
     assert "saved no memory" in told("stop")
 
 
+def test_looking_around_is_no_work(told):
+    for _ in range(5):
+        run(told, "git log -3 && cat README.md")
+        told("tool-failed", tool_name="Bash", tool_input={"command": "grep -r x ."}, error="Exit code 1")
+    assert told("stop") == ""
+
+
 @pytest.mark.parametrize("way", ["command", "tool", "file", "unseen"])
 def test_not_after_a_memory_was_saved(told, edit, put, ws, way):
     edit()
