@@ -78,7 +78,8 @@ def _content(name: str, lines: list[Line]) -> Iterator[Finding]:
         elif line.kind == "hidden" and text.startswith(("```", "~~~")):
             content.append(at + 1)
     if content:
-        message = "An index should hold only pointers. Move this text into a memory: see `local-memory tidy`."
+        tidy = "" if name == layout.INDEX else ": see `local-memory tidy`"  # it sees to the hot caches alone
+        message = f"An index should hold only pointers. Move this text into a memory{tidy}."
         yield Finding("index-content", name, content[0], message)
 
 

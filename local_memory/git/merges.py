@@ -92,6 +92,16 @@ def last_commit(repo: Repo, start: str, paths: Iterable[str], adding: str = "") 
     return next((commit for commit, _ in found), None)
 
 
+def last_commit_with(repo: Repo, start: str, blob: str) -> Commit | None:
+    """The latest commit up to `start` that brought in or took away the content `blob`, under any name."""
+    found = _log(repo, "-1", f"--find-object={blob}", start, "--", ".")
+    return next((commit for commit, _ in found), None)
+
+
+def files_in(repo: Repo, commit: str) -> list[str]:
+    return repo.words("ls-tree", "-r", "-z", "--name-only", commit, check=False)
+
+
 def changes(
     repo: Repo, starts: Sequence[str], paths: Sequence[str] = ()
 ) -> dict[str, list[tuple[str, Commit]]]:

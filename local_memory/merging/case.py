@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.merging import documents
-from local_memory.merging.proposal import Proposal, short_hash
+from local_memory.merging.origins import Origins
+from local_memory.merging.proposal import Proposal, Side, short_hash
 from local_memory.store import edits, layout, names
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.project import Project
@@ -29,8 +30,16 @@ def text_of(project: Project, changes: ChangeSet, entry: Entry) -> str:
 
 
 def shown(store: Store, entry: Entry) -> str:
-    """A whole memory as one side of a proposal."""
+    """The description and the body."""
     return f"{entry.description}\n\n{store.body(entry)}".rstrip() + "\n"
+
+
+def side_of(project: Project, origins: Origins, entry: Entry) -> Side:
+    """A whole memory under its own name, with the commit that last changed it."""
+    text = shown(project.store(entry.scope), entry)
+    events = origins.history.get(entry.rel, []) if entry.scope == origins.store.scope else []
+    author, commit = (events[0][1].author, events[0][1].id[:7]) if events else ("", "")
+    return Side(project.handle(entry), text, author=author, commit=commit, confidence=entry.confidence)
 
 
 def put_text(changes: ChangeSet, store: Store, rel: str, text: str) -> None:

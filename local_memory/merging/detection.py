@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from local_memory.merging import additions, conflicts, orphans, relinking, rivals
+from local_memory.merging import additions, conflicts, loops, orphans, relinking, rivals
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
 from local_memory.store.project import Project
@@ -26,6 +26,7 @@ def cases(project: Project, among: list[str] | None = None) -> Iterator[Case]:
         yield case
     chosen = store.entries if among is None else [rel for rel in among if rel in store.entries]
     entries = [store.entries[rel] for rel in sorted(chosen) if rel not in busy]
+    yield from loops.find(project, origins)
     yield from relinking.find(project)
     yield from orphans.find(project, origins, [entry for entry in entries if entry.archived])
     yield from additions.find(project, origins, [entry for entry in entries if not store.retired(entry)])

@@ -1,10 +1,12 @@
 """Two versions of one file: what kind of difference it is, and settling it without losing either."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from local_memory.changes.plan import ChangeSet
-from local_memory.merging import case, documents, pieces
+from local_memory.errors import invalid
+from local_memory.merging import case, documents, pieces, threeway
 from local_memory.merging.alignment import REWRITE_LIKENESS, likeness, words
 from local_memory.merging.case import Case
 from local_memory.merging.documents import Merged
@@ -19,7 +21,7 @@ from local_memory.store.entry import make_entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.text import decode, encode
-from local_memory.topics import adding, moving
+from local_memory.topics import adding, moving, planned
 
 _WORTH_JUDGING = 0.25  # the share of words below which two statements are not compared
 _SUMMARIES: dict[Kind, str] = {
@@ -86,20 +88,32 @@ def propose(
         replace(side, text=_disputed(merged, label), confidence=_confidence(merged.settled(label)))
         for side, label in zip(sides, ("ours", "theirs"), strict=True)
     )
+    summary, effects = _SUMMARIES[kind], _effects(merged, kind)
+    # Your own memory is the one that nobody else can have linked to yet.
+    leaver, namesakes = "ours" if one.yours else "theirs", merged.namesakes and layout.is_topic(rel)
+    if namesakes:
+        summary = "Each side added a memory called {}."
+        effects |= {"both": "Make one memory of both."} if "both" in effects else {}
+        effects["distinct"] = f"Keep two memories, and give {leaver} another name."
     proposal = Proposal(
         id=short_hash(store.scope, rel, one.text, other.text),
         kind=kind,
         memories=(name,) if layout.is_topic(rel) else (),
-        summary=_SUMMARIES[kind].format(name if layout.is_topic(rel) else rel),
+        summary=summary.format(name if layout.is_topic(rel) else rel),
         sides=(one, other),
-        effects=_effects(merged, kind),
+        effects=effects,
         draft=merged.with_markers(),
         safe=kind == "additive",
         blocking=blocking,
     )
 
     def apply(changes: ChangeSet, choice: str, written: str | None) -> None:
-        _settle(project, changes, store, rel, merged, choice, written)
+        if not namesakes or choice != "distinct":
+            _settle(project, changes, store, rel, merged, choice, written)
+        elif written is None:
+            _part(project, changes, store, rel, merged, leaver)
+        else:
+            raise invalid("With distinct, there is no one memory to take that text.", "Choose both.")
 
     return Case(proposal, store, apply, (rel,))
 
@@ -160,9 +174,9 @@ def _settle(
 ) -> None:
     choice = "both" if choice == "distinct" else choice
     if merged.clean and choice != "both":
-        merged = merged._replace(
-            body=[Conflict((), *p) if isinstance(p, Additions) else p for p in merged.body]
-        )
+        merged = merged._replace(body=pieces.contested(merged.body))
+    if choice == "both" and written is None:
+        merged = merged._replace(body=[_joined(piece) for piece in merged.body])
     text = merged.settled(choice)
     if choice == "both" and merged.fields:
         joined = "; ".join(filter(None, _descriptions(merged)))
@@ -187,6 +201,24 @@ def _settle(
     pairs = [(c.ours[i], c.theirs[j]) for c in merged.conflicts for i, j in clashes(c.ours, c.theirs)]
     standing = [key(*pair) for pair in pairs if all(documents.gist(s.text) in kept for s in pair)]
     case.add_to_list(project, changes, entry, case.SETTLED, standing)
+
+
+def _joined(piece: Piece) -> Piece:
+    """Keeping both changes to one paragraph should not print the paragraph twice."""
+    return (isinstance(piece, Conflict) and threeway.by_sentence(piece, rewrites=True)) or piece
+
+
+def _part(project: Project, changes: ChangeSet, store: Store, rel: str, merged: Merged, leaver: str) -> None:
+    """Give the `leaver` of two namesakes a name of its own."""
+    folder, name = posixpath.dirname(rel), layout.stem(rel)
+    other = planned.free_name(store, changes, folder, documents.description(merged.settled(leaver)))
+    stayer = "theirs" if leaver == "ours" else "ours"
+    case.put_text(changes, store, rel, merged.settled(stayer))
+    data = edits.edit(encode(merged.settled(leaver), decode(store.read(rel) or b"")[1]), {"name": other})
+    moved = make_entry(store.scope, posixpath.join(folder, f"{other}.md"), data)
+    changes.write(store.path(moved.rel), data)
+    case.add_to_list(project, changes, moved, "distinct-from", [name])
+    case.add_to_list(project, changes, store.entries[rel], "distinct-from", [other])
 
 
 def _is_lost(merged: Merged, version: str, result: str) -> bool:

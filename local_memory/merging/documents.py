@@ -39,6 +39,11 @@ class Merged(NamedTuple):
     def clean(self) -> bool:
         return not self.fields and not self.conflicts
 
+    @property
+    def namesakes(self) -> bool:
+        """Whether each side added a memory of its own under this name. Each body then goes with its side."""
+        return any(conflict.field == "description" and not conflict.base for conflict in self.fields)
+
     def with_markers(self, size: int = 7) -> str:
         """The text for the work tree. Disputed fields stand in the body, so that the YAML stays valid."""
         shown = [pieces.hunk(c.base, c.ours, c.theirs, size, FIELD_NOTE) for c in self.fields]
@@ -74,8 +79,10 @@ def merge(base: str, ours: str, theirs: str) -> Merged:
     if any(not head and text.lstrip().startswith("---") for head, text in parts[1:]):
         parts = [("", text) for text in (base, ours, theirs)]
     head, fields = heads.merge(*(Head(head) for head, _ in parts))
-    body = threeway.merge(*(statements.split(body) for _, body in parts))
-    return Merged(head, fields, body, statements.blank_end(parts[1][1]))
+    old, mine, yours = (statements.split(body) for _, body in parts)
+    merged = Merged(head, fields, [], statements.blank_end(parts[1][1]))
+    body = threeway.merge(old, mine, yours, contested=merged.namesakes and not old)
+    return merged._replace(body=pieces.contested(body) if merged.namesakes else body)
 
 
 def merge_guarded(base: str, ours: str, theirs: str) -> Merged:

@@ -54,9 +54,13 @@ class _Finder:
     def removed(self, entry: Entry, editor: int) -> Case:
         """One side edited a file that the other removed, or moved and changed too much for git to follow."""
         base, text = self.origins.stages(entry.rel)[BASE], self.store.text(entry.rel)
-        sides, moved = self.origins.sides(entry.rel), self._whereabouts(entry, base)
+        sides, moved = self.origins.sides(entry.rel), self._whereabouts(entry, base, editor)
         edit = pieces.text_of(s for edit in carrying.edits_between(base, text) for s in edit.new)
         keep: Option = (f"Restore {entry.name}, with the edit.", entry, lambda changes: None)
+        if moved is None and entry.archived:
+            return self._retired_twice(entry, sides, editor)
+        was = heads.Head(documents.cut(base)[0]).value("name")
+        renamed = not edit and was and was != heads.Head(documents.cut(text)[0]).value("name")
         if moved is None:
             fate = "removed"
             give_in: Option = (
@@ -75,9 +79,10 @@ class _Finder:
             give_in = (f"Carry the edit over to {moved.name}.", moved, step)
             options = {moved.name: give_in, entry.name: keep, "both": give_in}
         texts = [f"({fate})\n"] * 2
-        texts[editor] = edit or text
+        texts[editor] = edit or case.shown(self.store, entry)
         options |= {_LABELS[editor]: keep, _LABELS[1 - editor]: give_in}
-        summary = f"{entry.name} was edited on one side, and {fate} on the other."
+        what = f"{was} was renamed to {entry.name}" if renamed else f"{entry.name} was edited"
+        summary = f"{what} on one side, and {fate} on the other."
         involved = [entry, moved] if moved else [entry]
         return self._case("orphaned-edit", summary, involved, sides, texts, options, (entry.rel,))
 
@@ -147,6 +152,14 @@ class _Finder:
         sides = self.origins.sides(entry.rel)
         return self._case("additive", summary, [entry], sides, texts, options, (entry.rel,))
 
+    def _retired_twice(self, entry: Entry, sides: Sides, archiver: int) -> Case:
+        """Neither side wants it read, and a chain may lead to it."""
+        texts = ["(removed)\n"] * 2
+        texts[archiver] = f"(archived)\n{case.shown(self.store, entry)}"
+        options: dict[str, Option] = {"both": ("Keep it in the archive.", entry, lambda changes: None)}
+        summary = f"{entry.name} is in the archive on one side, and was removed on the other."
+        return self._case("additive", summary, [entry], sides, texts, options, (entry.rel,))
+
     def _apart(self, base: str, pair: list[Entry], sides: Sides, paths: tuple[str, ...]) -> Case | None:
         """If one of two places holds a new memory and no move, each keeps what its own side wrote."""
         tips = self.origins.tips(pair[0].rel)
@@ -164,9 +177,13 @@ class _Finder:
         shown = [documents.description(text) + "\n" for text in texts]
         return self._case("additive", summary, pair, sides, shown, options, paths)
 
-    def _whereabouts(self, entry: Entry, base: str) -> Entry | None:
-        """The memory that the removed file has become: archived by its name, or with its words."""
-        others = [e for e in self.store.entries.values() if e.rel not in self.origins.unmerged]
+    def _whereabouts(self, entry: Entry, base: str, editor: int) -> Entry | None:
+        """The memory that the removed file has become: archived by its name, or with its words.
+
+        One that the editing side has too, such as the loser of an earlier conflict, was there all along.
+        """
+        known = self.origins.files_of(entry.rel, editor).union(self.origins.unmerged)
+        others = [e for e in self.store.entries.values() if e.rel not in known]
         described, body = documents.description(base), documents.said(documents.cut(base)[1])
         tests: list[Callable[[Entry], object]] = [
             lambda e: e.archived and e.name == entry.name,

@@ -69,6 +69,13 @@ class Origins:
         commit = merges.last_commit(self.repo, "HEAD", [rel], adding=_MARKER)
         return commit.parents if commit and len(commit.parents) == 2 else ()
 
+    def files_of(self, rel: str, side: int) -> set[str]:
+        """The store's files on one side (0 is ours) of the conflict in `rel`."""
+        tips = self.tips(rel)  # a stash has none, and was made from about where we are
+        return (
+            set(merges.files_in(self.repo, tips[min(side, len(tips) - 1)])) if self.repo and tips else set()
+        )
+
     def base_of(self, rel: str) -> str | None:
         """The version from which the sides of markers without a base started, if history has it."""
         tips = self.tips(rel)
@@ -99,9 +106,7 @@ class Origins:
             for label, branch in zip(("ours", "theirs"), branches, strict=True)
         ]
         for n, tip in enumerate(self.tips(rel)):
-            if self.repo and (
-                commit := merges.last_commit(self.repo, tip, [rel, layout.active_path(rel), *also])
-            ):
+            if commit := self._last_change(tip, rel, also, (merges.OURS, merges.THEIRS)[n]):
                 found[n] = replace(found[n], author=commit.author, commit=commit.id[:7])
         return found[0], found[1]
 
@@ -114,6 +119,14 @@ class Origins:
                 # A commit that was rebased keeps the time at which it was written.
                 return newer.written < (older.written if older.author == newer.author else older.committed)
         return True
+
+    def _last_change(self, tip: str, rel: str, also: tuple[str, ...], stage: int) -> Commit | None:
+        """A side that knows the file by an older name is found by its version of it."""
+        assert self.repo
+        blobs = self.unmerged.get(rel, {})
+        blob = blobs.get(stage) or blobs.get(merges.BASE)
+        by_path = merges.last_commit(self.repo, tip, [rel, layout.active_path(rel), *also])
+        return by_path or (merges.last_commit_with(self.repo, tip, blob) if blob else None)
 
     def _is_live(self, rel: str) -> bool:
         """Whether the conflict is from what git is doing now, not from markers that were committed."""

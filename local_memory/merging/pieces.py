@@ -46,6 +46,11 @@ def settle(pieces: Iterable[Piece], choice: str) -> list[Statement]:
     return result
 
 
+def contested(pieces: Iterable[Piece]) -> list[Piece]:
+    """`pieces`, with what both sides added at one place made a conflict."""
+    return [Conflict((), *piece) if isinstance(piece, Additions) else piece for piece in pieces]
+
+
 def with_markers(pieces: Iterable[Piece], size: int = 7, note: str = "") -> str:
     """The merged text, with each conflict between git's markers."""
     parts, after = [], ""
@@ -67,6 +72,11 @@ def hunk(base: str, ours: str, theirs: str, size: int, note: str = "") -> str:
         f"{'<' * size} ours{note}\n{ours}{'|' * size} base\n{base}"
         f"{'=' * size}\n{theirs}{'>' * size} theirs{note}\n"
     )
+
+
+def rival_texts(one: str, other: str) -> str:
+    """Two bodies as one conflict, for a person to make one text of."""
+    return hunk("", one.rstrip("\n") + "\n", other.rstrip("\n") + "\n", 7)
 
 
 def contains(longer: Sequence[Statement], shorter: Sequence[Statement]) -> bool:

@@ -8,7 +8,7 @@ from local_memory.errors import invalid
 from local_memory.merging import case, pieces
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
-from local_memory.merging.proposal import Proposal, Side, short_hash
+from local_memory.merging.proposal import Proposal, short_hash
 from local_memory.similarity import pairs, remembered
 from local_memory.similarity.pairs import Pair
 from local_memory.store import chains
@@ -48,9 +48,8 @@ def _case(project: Project, origins: Origins, pair: Pair) -> Case:
     }
     effects = {name: f"Keep {name}, which supersedes {label[lost]}." for name, (_, lost) in winners.items()}
     effects |= dict.fromkeys(("distinct", "both"), "Keep both, and do not ask again.")
-    one, other = (_side(project, origins, entry, label[entry]) for entry in (a, b))
+    one, other = (case.side_of(project, origins, entry) for entry in (a, b))
     relation = "are duplicates" if pair.kind == "duplicate" else "disagree"
-    bodies = [project.store(entry.scope).body(entry).rstrip("\n") + "\n" for entry in (a, b)]
     proposal = Proposal(
         id=short_hash(a.id, b.id, one.text, other.text),
         kind=pair.kind,
@@ -58,7 +57,7 @@ def _case(project: Project, origins: Origins, pair: Pair) -> Case:
         summary=f"{one.label} and {other.label} {relation}: {pair.reason}.",
         sides=(one, other),
         effects=effects,
-        draft=pieces.hunk("", bodies[0], bodies[1], 7),
+        draft=pieces.rival_texts(*(project.store(entry.scope).body(entry) for entry in (a, b))),
     )
 
     def apply(changes: ChangeSet, choice: str, written: str | None) -> None:
@@ -77,10 +76,3 @@ def _case(project: Project, origins: Origins, pair: Pair) -> Case:
                     case.add_to_list(project, changes, entry, "distinct-from", [rival.name])
 
     return Case(proposal, project.store(a.scope), apply)
-
-
-def _side(project: Project, origins: Origins, entry: Entry, label: str) -> Side:
-    text = case.shown(project.store(entry.scope), entry)
-    events = origins.history.get(entry.rel, []) if entry.scope == origins.store.scope else []
-    author, commit = (events[0][1].author, events[0][1].id[:7]) if events else ("", "")
-    return Side(label, text, author=author, commit=commit, confidence=entry.confidence)

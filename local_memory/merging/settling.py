@@ -126,7 +126,7 @@ def _finish(
     origins = Origins(project, project.team)
     staged = _stage(project, origins, written)
     made, following = None, None
-    if problems or any(rel.endswith(".md") for rel in origins.unmerged.keys() - staged):
+    if problems or (origins.repo and merges.unmerged(Repo(project.places.checkout))):
         waits = next(detection.blocking(project), None)
         following = "local-memory merge" if waits else "local-memory lint" if problems else "git status"
     elif doing := origins.operation:

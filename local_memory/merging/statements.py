@@ -27,6 +27,8 @@ _KINDS = {
 }
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)*_`]*\s*$")
 _LABEL = re.compile(r"[\s>]*(\*\*[^*]+\*\*|[\w-]+:\s)")
+_LEAD = re.compile(r"[\s>]*(?:(?:[-*+]|\d+[.)]) +(?:\[.\] +)?)?(?:\*\*[^*\n]+\*\*:? +)?")
+_SENTENCE_GAP = re.compile(r"(?<=[.!?])(?<!\b\w\.\w\.)(?<!\bvs\.)(?<!\b[A-Z][a-z]\.)(\s+)(?![\sa-z\d])")
 _SHORTEST_WRAPPED_LINE = 40
 
 
@@ -58,6 +60,20 @@ def split(text: str) -> list[Statement]:
         found.append(Statement("".join(rows[filled[0] : filled[-1] + 1]), kind, gap, opens, after))
         gap = "".join(rows[filled[-1] + 1 : end])
     return found
+
+
+def sentences(statement: Statement) -> tuple[str, list[Statement]]:
+    """The bullet or label that opens `statement`, and the sentences after it, each with the space before it."""
+    lead = next(_LEAD.finditer(statement.text))[0]
+    parts = ["", *_SENTENCE_GAP.split(statement.text[len(lead) :].rstrip("\n"))]
+    return lead, [Statement(text, "", gap) for gap, text in zip(parts[::2], parts[1::2], strict=True)]
+
+
+def join_sentences(lead: str, run: list[Statement]) -> str | None:
+    """None if one that lacks its full stop would run into the next."""
+    if not all(_SENTENCE_END.search(sentence.text) for sentence in run[:-1]):
+        return None
+    return lead + "".join((s.gap or " ") * bool(n) + s.text for n, s in enumerate(run)) + "\n"
 
 
 def join(statements: Iterable[Statement], after: str = "") -> str:

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from local_memory.merging import statements
 from local_memory.merging.alignment import Change, align
-from local_memory.merging.pieces import Additions, Conflict, Piece, Run, contains
+from local_memory.merging.pieces import Additions, Conflict, Piece, Run, contains, settle
 from local_memory.merging.statements import Statement
 from local_memory.text import split_lines
 
@@ -81,7 +82,33 @@ def _merge_region(
             return longer
     if len(old) == len(ours) == len(theirs) == 1 and (joined := _merge_lines(old[0], ours[0], theirs[0])):
         return [joined]
-    return [Conflict(old, ours, theirs)]
+    conflict = Conflict(old, ours, theirs)
+    return [by_sentence(conflict, rewrites=False) or conflict]
+
+
+def by_sentence(conflict: Conflict, *, rewrites: bool) -> Statement | None:
+    """Make both changes to a paragraph or item of several sentences, if they touch different ones.
+
+    Sentences on one line lean on each other, so without `rewrites` one side must only have added some.
+    """
+    if any(len(run) != 1 or run[0].kind not in ("prose", "item") for run in conflict):
+        return None
+    (lead, base), (our_lead, mine), (their_lead, yours) = (statements.sentences(run[0]) for run in conflict)
+    if not lead == our_lead == their_lead or not (rewrites or contains(mine, base) or contains(yours, base)):
+        return None
+    pieces = merge(base, mine, yours)
+    if any(isinstance(piece, Conflict) for piece in pieces) or not (rewrites or _agree(base, mine, yours)):
+        return None
+    text = statements.join_sentences(lead, settle(pieces, "both"))
+    return conflict.ours[0]._replace(text=text) if text else None
+
+
+def _agree(base: list[Statement], mine: list[Statement], yours: list[Statement]) -> bool:
+    """Whether the sides' new sentences can stand together. Once they share a line, nothing compares them."""
+    from local_memory.similarity.judge import compare
+
+    old, ours, theirs = (set(_texts(run)) for run in (base, mine, yours))
+    return not any(compare(a, b).kind for a in ours - old - theirs for b in theirs - old - ours)
 
 
 def _reflowed(one: Run, other: Run) -> bool:

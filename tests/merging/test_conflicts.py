@@ -209,3 +209,65 @@ def test_undo_brings_the_conflict_back(diverge, text, ws):
     ws.merge(proposal.id, "ours")
     ws.undo()
     assert ws.merge_proposals() == [proposal]
+
+
+def test_keeping_both_changes_to_one_line_does_not_repeat_it(diverge, text, ws, git):
+    line = "We left Charges in {}. Calls time out after {} seconds.\n".format
+    diverge(text(line("April", 10)), text(line("March", 20)), base=text(line("March", 10)), driver=True)
+    ws.merge("gateway", "both")
+    assert (ws.show("gateway").body, ws.list(archived=True)) == (line("April", 20), [])
+    stands(git, ws)
+
+
+@pytest.fixture(params=["driver", "merge", "diff3"])
+def namesakes(request, diverge, ws, git):
+    git("config", "merge.conflictStyle", request.param.replace("driver", "merge"))
+    diverge(
+        lambda: ws.add("Sessions live in Redis", name="cache", body="They last an hour."),
+        lambda: ws.add("CI keeps node_modules", name="cache", body="The lockfile is the key."),
+        driver=request.param == "driver",
+    )
+
+
+def test_two_memories_under_one_name_can_be_parted(namesakes, ws, git, team):
+    ws.merge("cache", "distinct")
+    kept = {name: ws.show(name) for name in ("cache", "sessions-live-in-redis")}
+    assert [(memory.description, memory.body) for memory in kept.values()] == [
+        ("CI keeps node_modules", "The lockfile is the key.\n"),
+        ("Sessions live in Redis", "They last an hour.\n"),
+    ]
+    for name, memory in kept.items():
+        assert f"({f'./project/{name}.md'}) — {memory.description}\n" in (team / "project.md").read_text()
+    stands(git, ws)
+
+
+def test_the_namesake_that_loses_takes_its_body_along(namesakes, ws, git):
+    ws.merge("cache", "ours")
+    assert [ws.show(link.memory.name).body for link in ws.history("cache")] == [
+        "The lockfile is the key.\n",
+        "They last an hour.\n",
+    ]
+    stands(git, ws)
+
+
+@pytest.mark.parametrize("style", ["merge", "zdiff3"])
+def test_a_crlf_checkout_and_a_side_that_knew_another_name(diverge, text, ws, git, put, team, style):
+    git("config", "merge.conflictStyle", style), git("config", "core.autocrlf", "true")
+    rest = "- Logs go to syslog.\n- Certificates renew monthly.\n- Ask Ana about the firewall.\n"
+
+    def rename():
+        put("project/gateway.md", text(port(82) + rest)), ws.rename("gateway", "proxy")
+
+    diverge(text(port(81) + rest), rename, base=text(port(80) + rest))
+    assert [side.author for side in ws.merge_proposals()[-1].sides] == ["Ours", "Theirs"]
+    ws.merge("proxy", "ours")
+    assert (team / "project/proxy.md").read_bytes().endswith((port(81) + rest).replace("\n", "\r\n").encode())
+    stands(git, ws)
+
+
+def test_a_conflict_in_the_code_comes_before_the_commit(diverge, text, ws, put, repo):
+    def change(number):
+        return lambda: (put("project/gateway.md", text(port(number))), put(repo / "a.py", str(number)))
+
+    diverge(change(81), change(82))
+    assert ws.merge("gateway", "ours").next == "git status"

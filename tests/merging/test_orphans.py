@@ -198,3 +198,30 @@ def test_a_new_memory_is_not_one_of_two_moves(diverge, ws, put, text, team, arch
     assert ws.merge_proposals() == [] and (team / "project/keys.md").read_text() == files["keys"]
     other = ws.show("gateway" if archived else "logs")
     assert other.body.strip() == ("- The port is 80." if archived else "Ask about logs.")
+
+
+@pytest.mark.parametrize("swap", [False, True])
+def test_an_older_loser_is_not_where_a_removed_memory_went(diverge, append, ws, git, commit, put, text, swap):
+    put(
+        "project/archive/gateway-a1.md",
+        text("- Old.\n", more="superseded-by: [gateway]\n", name="gateway-a1"),
+    )
+    sides = [append, lambda: git("rm", ".claude/memory/project/gateway.md")]
+    diverge(*(sides[::-1] if swap else sides), driver=True)
+    assert only(ws).summary == "gateway was edited on one side, and removed on the other."
+    ws.merge("gateway", "gateway")
+    assert (ws.show("gateway").status, ws.show("gateway-a1").body) == ("active", "- Old.\n")
+    done(ws, git, commit)
+
+
+def test_removed_on_one_side_and_superseded_on_the_other_is_safe(diverge, supersede, ws, git, commit, long):
+    diverge(supersede, lambda: ws.forget("gateway"), base=long, driver=True)
+    ws.merge_safe()
+    assert [link.memory.name for link in ws.history("envoy")] == ["gateway", "envoy"]
+    done(ws, git, commit)
+
+
+def test_a_rename_is_not_called_an_edit(diverge, ws, long):
+    diverge(lambda: ws.rename("gateway", "proxy"), lambda: ws.forget("gateway"), base=long, driver=True)
+    assert only(ws).summary == "gateway was renamed to proxy on one side, and removed on the other."
+    assert [side.author for side in only(ws).sides] == ["Ours", "Theirs"]

@@ -112,3 +112,18 @@ def test_a_chain_follows_a_rename_on_the_other_branch(diverge, ws):
     ws.merge_safe()
     assert ws.show("other").superseded_by == ["proxy"]
     assert ws.merge_proposals() == []
+
+
+def test_one_duplicate_settled_in_opposite_ways(diverge, ws, look, git):
+    diverge(
+        lambda: ws.supersede("other", by="gateway"), lambda: ws.supersede("gateway", by="other"), driver=True
+    )
+    assert "gateway and other supersede each other" in after_pull(look(), "ORIG_HEAD")[1]
+    (proposal,) = ws.merge_proposals()
+    assert (proposal.kind, proposal.choices) == ("contradiction", ["gateway", "other"])
+    assert ws.merge(proposal.id, "other", commit=True).commit
+    assert [(link.memory.name, link.memory.status) for link in ws.history("other")] == [
+        ("gateway", "superseded"),
+        ("other", "active"),
+    ]
+    assert (ws.merge_proposals(), ws.lint().problems, git("status", "--short")) == ([], [], "")

@@ -50,10 +50,29 @@ CLEAN = {
         "- b\n- c\n- a 2\n",
     ),
     "a formatter and a rewrite": ("- a  is 1 \n", "- a is 1\n", "- a  is 2 \n", "- a  is 2 \n"),
+    "both add a sentence to a line": (
+        "**Why:** It is slow.\n",
+        "**Why:** It is slow. Ask Ana, e.g. Monday.\n",
+        "**Why:** It leaks. It is slow. Logs go to syslog.\n",
+        "**Why:** It leaks. It is slow. Ask Ana, e.g. Monday. Logs go to syslog.\n",
+    ),
+    "a sentence rewritten beside a new one": (
+        "- Port is 80. Use TLS.\n",
+        "- Port is 81. Use TLS.\n",
+        "- Ask Ana. Port is 80. Use TLS.\n",
+        "- Ask Ana. Port is 81. Use TLS.\n",
+    ),
     "a move and a removal": ("- a\n- b\n- c\n", "- b\n- c\n- a\n", "- b\n- c\n", "- b\n- c\n"),
 }
 CONFLICTING = {
     "two values": ("Port 80.\n", "Port 81.\n", "Port 82.\n"),
+    "two sentences of one line": ("Use A. It is fast.\n", "Use B. It is fast.\n", "Use A. It is free.\n"),
+    "new sentences on one line that disagree": (
+        "We use Stripe.\n",
+        "We use Stripe. Calls time out after 10 seconds.\n",
+        "We use Stripe. Calls time out after 20 seconds.\n",
+    ),
+    "sentences that would run together": ("- Use TLS.\n", "- Use TLS. Ask Ana\n", "- Use TLS. Logs too\n"),
     "nothing in common": ("Use Redis.\n", "Memcached it is.\n", "No cache at all.\n"),
     "a rewrite of what was removed": ("- a\n- b 1\n", "- a\n", "- a\n- b 2\n"),
     "two lines of one sentence": (
