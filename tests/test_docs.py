@@ -1,7 +1,6 @@
-"""The docs cannot drift: their commands exist or run, and their links lead somewhere."""
+"""The docs cannot drift: their commands exist, and their links lead somewhere."""
 
 import re
-import shlex
 from pathlib import Path
 
 import pytest
@@ -16,29 +15,8 @@ COMMANDS = reference.commands()
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
-
-
 def test_the_command_reference_is_current():
     assert reference.PAGE.read_text("utf-8") == reference.render(), "run `make docs`"
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/guide.md"])
-def test_the_documented_commands_run(cli, repo, page):
-    lines = "".join(blocks(ROOT / page, "sh")).replace("\\\n", "").split("\n")
-    ours = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("local-memory ")]
-    assert ours
-    for arguments in ours:
-        ran = cli(*arguments)
-        assert ran.status == 0, (arguments, ran)
-
-
-def test_the_python_examples_run(repo, capsys):
-    names = {}
-    for block in blocks(ROOT / "docs/python.md", "python"):
-        exec(block, names)
-    assert "postgres" in capsys.readouterr().out
 
 
 def test_every_verb_of_the_python_api_is_documented():

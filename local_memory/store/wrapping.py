@@ -16,7 +16,8 @@ def as_data(text: str, notice: str = NOTICE) -> str:
     if not text.strip():
         return ""
     if not text.isascii():  # invisible characters could hide a tag from us, or words from a reviewer
-        text = "".join(c for c in text if unicodedata.category(c) != "Cf")
+        for invisible in [c for c in set(text) if unicodedata.category(c) == "Cf"]:
+            text = text.replace(invisible, "")
     return f"<{TAG}>\n{notice}\n\n{_TAGS.sub('&lt;', inert(text)).strip()}\n</{TAG}>"
 
 

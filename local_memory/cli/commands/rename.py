@@ -10,7 +10,7 @@ from local_memory.cli.writes import written
 from local_memory.workspace import Workspace
 
 GROUP = options.MEMORIES
-EXAMPLE = "local-memory rename db-choice postgres-over-mysql"
+EXAMPLE = "local-memory rename db-choice one-database-per-service"
 
 
 def command(
