@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 from local_memory.errors import invalid
 from local_memory.journal.event import DAY, moment, stamp
-from local_memory.store.values import to_date
+from local_memory.store.values import to_day
 
 _UNITS = {
     "seconds": 1,
@@ -48,14 +48,9 @@ def bound(given: str | date, *, end: bool = False) -> str:
     try:
         if re.match(r"\d{4}-\d\d-\d\d[T ]\d", text):
             return stamp(datetime.fromisoformat(text).timestamp())
-        start = datetime.fromisoformat(day(text)) + timedelta(days=end)
+        start = datetime.fromisoformat(to_day(text)) + timedelta(days=end)
         return stamp(start.timestamp() - end / 1000)
     except (ValueError, OverflowError, OSError):
         raise invalid(
             f"{text[:50]!r} is not a time.", "Give a date such as 2026-03-02, or a span such as 3d."
         ) from None
-
-
-def day(text: str) -> str:
-    back = {"today": 0, "yesterday": 1}.get(text.lower())
-    return to_date(text) if back is None else (date.today() - timedelta(days=back)).isoformat()

@@ -60,6 +60,12 @@ def _words(data: bytes) -> Sequence[str]:
     return data.decode().split()
 
 
+@lru_cache(maxsize=4)
+def _manifest(data: bytes) -> dict[str, Any]:
+    """The same for the manifest. It names the very files, so the shapes that were read from them are kept too."""
+    return {**json.loads(data), "shapes": {}}
+
+
 class Snapshot:
     """The index as it was when opened. A `Source` for ranking."""
 
@@ -68,6 +74,7 @@ class Snapshot:
         self.held: dict[str, int] = manifest["held"]
         self.size, self.length = len(self.held), int(manifest["length"])
         self.languages = set(manifest["languages"])
+        self._shapes: dict[int, Shape] = manifest["shapes"]
         index = FileStorage(folder, supports_mmap=False).open_index()  # a mapped file would be copied whole
         self._reader = index.reader()
         self.generation: int = index.latest_generation()
@@ -95,8 +102,10 @@ class Snapshot:
         return found
 
     def shape(self, number: int) -> Shape:
-        with _watched():
-            return Shape(*self._reader.stored_fields(number)["shape"])
+        if number not in self._shapes:
+            with _watched():
+                self._shapes[number] = Shape(*self._reader.stored_fields(number)["shape"])
+        return self._shapes[number]
 
     def number(self, key: str) -> int | None:
         with _watched():
@@ -131,7 +140,7 @@ class Index:
         try:
             with _watched():
                 with open(os.path.join(self._folder, _MANIFEST), "rb") as file:
-                    manifest = json.load(file)
+                    manifest = _manifest(file.read())
                 if manifest["version"] == VERSION and manifest["files"].items() <= self._files().items():
                     snapshot = Snapshot(self._folder, manifest)
                     if snapshot.generation == manifest["generation"]:

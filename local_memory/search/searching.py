@@ -63,6 +63,6 @@ def _filter(
 
 def _day(given: date | str) -> str:
     try:
-        return values.to_date(str(given))
+        return values.to_day(str(given))
     except ValueError as error:
         raise invalid(f"The day to search as of cannot be used: {error}.") from None

@@ -8,6 +8,7 @@ from local_memory.search import languages, words
 WIDTH = 220  # characters
 Span = tuple[int, int]
 _MARKUP = re.compile(r"^ {0,3}(?:#{1,6} |```.*|~~~.*)|\*\*|[\x00-\x08\x0e-\x1f\x7f-\x9f]", re.MULTILINE)
+_LINK_TO_MEMORY = re.compile(r"\[([^\[\]]++)\]\([^():]{1,300}?\.md(?:#[^()]*+)?\)")  # a URL is worth showing
 
 
 def _found(text: str, terms: Collection[str]) -> list[tuple[Span, str]]:
@@ -33,7 +34,7 @@ def _found(text: str, terms: Collection[str]) -> list[tuple[Span, str]]:
 
 def snippet(passage: str, terms: Collection[str]) -> tuple[str, list[Span]]:
     """One line cut around the stretch with the most different matches, and where the matches are in it."""
-    text = " ".join(_MARKUP.sub("", passage).split())
+    text = " ".join(_MARKUP.sub("", _LINK_TO_MEMORY.sub(r"\1", passage)).split())
     found = _found(text, terms)
 
     def variety(start: int) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from urllib.parse import unquote
 
 Words = str | Iterable[str]
@@ -37,6 +37,12 @@ def to_date(text: str) -> str:
         return date(year, month, day).isoformat()
     except ValueError:
         raise ValueError(f"{text!r} is not a day of the calendar") from None
+
+
+def to_day(text: str) -> str:
+    """The same for an option, where `today` and `yesterday` mean something too."""
+    back = {"today": 0, "yesterday": 1}.get(text.strip().lower())
+    return to_date(text) if back is None else (date.today() - timedelta(days=back)).isoformat()
 
 
 def _worded(text: str) -> tuple[int, int, int]:

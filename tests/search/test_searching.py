@@ -126,3 +126,17 @@ def test_a_search_creates_nothing_in_an_empty_project(found, snapshot, tmp_path)
     before = snapshot(tmp_path)
     assert found("anything") == []
     assert snapshot(tmp_path) == before
+
+
+def test_as_of_today_and_yesterday(ws):
+    ws.add("Queues are drained at night", name="queues")
+    assert [result.name for result in ws.search("queues", as_of="Today")] == ["queues"]
+    assert ws.search("queues", as_of="yesterday") == []
+
+
+def test_a_snippet_gives_a_link_to_a_memory_by_its_label_and_keeps_a_url(ws):
+    ws.add(
+        "Deploys",
+        body="Drain [the queues](../reference/queues.md#how) as [ops](https://example.com/a.md) say.",
+    )
+    assert ws.search("drain")[0].snippet == "Drain the queues as [ops](https://example.com/a.md) say."
