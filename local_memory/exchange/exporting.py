@@ -27,14 +27,23 @@ _WRITERS: dict[str, Callable[[list[Item], list[Passage]], Files]] = {
     "hermes": assistants.hermes,
 }
 _WITH_HISTORY = ("okf", "jsonl")
+_FOLDERS = ("okf", "openclaw", "hermes")
+_NOT_ZIP = (".json", ".txt", ".csv", ".yaml", ".yml", ".html", ".tar", ".gz", ".tgz")
 _BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".md": "markdown", ".markdown": "markdown"}
 
 
 def export(
     project: Project, output: str, format: str | None, scopes: Sequence[str], *, force: bool, dry_run: bool
 ) -> Exported:
-    output = os.path.realpath(os.path.join(project.places.cwd, os.path.expanduser(output)))
-    format = _format(format, output)
+    if output == "-":
+        raise invalid("An export is not written to standard output.", "Give --output a path.")
+    given, output = output, os.path.realpath(os.path.join(project.places.cwd, os.path.expanduser(output)))
+    told, format = format, _format(format, output)
+    if given.endswith(("/", os.sep)) and format not in _FOLDERS:
+        hint = f"Give a file's name, or --format {', '.join(_FOLDERS[:-1])} or {_FOLDERS[-1]}."
+        raise invalid(f"{given} is a folder, and this format is one file.", hint)
+    if not told and output.lower().endswith(_NOT_ZIP):
+        project.note(f"{given} is a zip, in spite of its name. --format picks another format.")
     stores = list(dict.fromkeys(map(project.store, scopes)))
     if any(store.origin for store in stores):
         raise invalid("A linked store is exported from its own repo.")

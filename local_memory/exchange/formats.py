@@ -34,7 +34,7 @@ _HOMES = {
     "cline": r"/memory-bank/",
     "serena": r"/\.serena/memories/",
     "cursor": r"/\.cursor/rules/|\.mdc$|/\.cursorrules$",
-    "adr": r"/(?:adrs?|decisions|decision-records)/(?:[^/]+/)?(?:adr[-_ ]?)?\d[^/]*$",
+    "adr": r"(?i)/(?:adrs?|decisions|decision-records)/(?:[^/]+/)?(?:adr[-_ ]?)?\d[^/]*$",
 }
 _ASSISTANT_FILES = r"(?i)(?:memories/|workspace/)?(?:(?:MEMORY|USER)\.md|memory/.*\.md)"
 
@@ -134,7 +134,8 @@ def _recognise(source: Source) -> str:
     if (repository and any(homes)) or {"cline", "serena", "cursor"} & set(homes):
         return ""
     numbered = [path for path in sample if decisions.NUMBERED.match(posixpath.basename(path))]
-    if len(numbered) * 2 >= len(sample) and _mostly(heads, r"(?im)^[#*\- ]*+(?:status|decision)"):
+    decided = "adr" in homes or _mostly(heads, r"(?im)^[#*\- ]*+(?:status|decision)")
+    if len(numbered) * 2 >= len(sample) and decided:
         return "adr"
     listing = "index.md" in files or "log.md" in files
     return (
@@ -147,6 +148,8 @@ def _of_file(source: Source, path: str) -> str:
     if not _is_markdown(path) and (format := _of_records(source, path)):
         return format
     if not _is_markdown(path) and not path.lower().endswith((".txt", "rules")):
+        if not head.strip():
+            raise LocalMemoryError("bad-source", f"{source.name} is empty.")
         raise LocalMemoryError("bad-source", f"The format of {source.name} is not recognised.", _HINT)
     if _is_hermes(source, [path]):
         return "hermes"

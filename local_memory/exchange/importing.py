@@ -18,8 +18,8 @@ from local_memory.exchange.source import Source
 from local_memory.store import layout, names, topic
 from local_memory.store.entry import make_entry
 from local_memory.store.project import Project
-from local_memory.text import one_line
-from local_memory.topics import superseding
+from local_memory.text import decode, one_line
+from local_memory.topics import moving, superseding
 
 _CHAINS = {"supersedes": "superseded-by", "superseded-by": "supersedes"}
 
@@ -120,6 +120,9 @@ class _Import:
             )
             if old := self.known.same(note, mark, name):
                 place = Place(old.scope, old.rel)
+                if note.archived and not self.project.store(old.scope).retired(old):
+                    command = f"local-memory archive {self.project.handle(old)}"
+                    self.changes.note(f"{old.name} is retired in its source, and not here: `{command}`.")
             elif key in seen:
                 place = seen[key]
             else:
@@ -194,13 +197,22 @@ class _Import:
         return fields
 
     def _replace_earlier(self, note: Note, data: bytes) -> None:
-        """A part of this repo's own files that has changed since it was imported supersedes its old self."""
+        """A part that has changed since it was imported supersedes its old self.
+
+        Outside the repo, one name may be two files. So there it must have only grown.
+        """
         earlier = self.known.earlier(self._source(note))
         if not earlier:
             return
         (old, untouched), place = earlier, self.places[note]
         ours = self.reading.source.inside(note.path, self.project.places.root)
-        if untouched and ours and old.scope == place.scope and not note.archived:
+        held = self.project.store(old.scope).body(old).strip()
+        grown = held and set(held.split("\n")) <= set(decode(data)[0].split("\n"))
+        replaced = untouched and (ours or grown) and old.scope == place.scope
+        if replaced and note.archived:
+            moving.archive(self.project, self.changes, old)
+            self.changes.note(f"The source of {old.name} has retired it, so it is archived.")
+        elif replaced:
             superseding.supersede(self.project, self.changes, old, make_entry(place.scope, place.rel, data))
             self.changes.note(
                 f"The source of {old.name} has changed, so {layout.stem(place.rel)} supersedes it."

@@ -1,6 +1,7 @@
 """Telling whether a note is in a store already, in time that does not grow with the store."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -11,6 +12,9 @@ from local_memory.store.store import Store
 from local_memory.text import one_line
 
 _TELLING = 80  # characters from which the same text is the same memory, whatever it is called
+_NOTE_LINK = re.compile(
+    r"\[\[(?:[^\[\]|]*+\|)?([^\[\]#]*+)[^\[\]]*+\]\]|\[([^\[\]]*+)\]\([^\s():]{1,300}?\.md(?:#[^\s()]*+)?\)"
+)
 
 
 def fingerprint(description: str, body: str) -> str:
@@ -35,10 +39,10 @@ class Known:
         for store in stores:
             for entry in store.entries.values():
                 parsed = store.topic(entry)
-                mark, words = fingerprint(entry.description, parsed.body), one_line(parsed.body)
+                mark, words = fingerprint(entry.description, parsed.body), _wording(parsed.body)
                 imported = str(parsed.fields.get("imported", ""))
                 for key in {imported, mark}:
-                    self._by_print.setdefault(key, []).append((entry, f"{entry.description} {words}"))
+                    self._by_print.setdefault(key, []).append((entry, f"{entry.description} {parsed.body}"))
                 self._by_words["" if len(words) >= _TELLING else entry.name, words] = entry
                 self._by_words["", entry.description] = entry
                 if imported and not store.retired(entry):
@@ -52,10 +56,15 @@ class Known:
         for entry, held in self._by_print.get(mark, ()):
             if all(word in held for word in unseen if "[[" not in word and "](" not in word):
                 return entry
-        words = one_line(note.body)
+        words = _wording(note.body)
         return (self._by_words.get((name, words)) or self._by_words.get(("", words))) if words else None
 
     def earlier(self, source: str) -> Earlier | None:
         """The one active memory that came from `source`."""
         found = self._by_source.get(source, [])
         return found[0] if len(found) == 1 else None
+
+
+def _wording(body: str) -> str:
+    """With each link to another note as its label, since other formats spell those links their own way."""
+    return one_line(_NOTE_LINK.sub(r"\1\2", body))

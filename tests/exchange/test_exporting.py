@@ -145,3 +145,19 @@ def test_a_wrong_output_is_a_usage_error(ws, cli, arguments):
 def test_a_personal_export_is_for_its_owners_eyes(ws):
     ws.add("Likes tea", type="user")
     assert Path(ws.export("a.zip", personal=True).output).stat().st_mode & 0o777 == 0o600
+
+
+def test_an_output_that_asks_for_something_else_is_refused_or_named(cli, ws, repo):
+    ws.add("We use Postgres")
+    assert "standard output" in cli("export", "-o", "-").err
+    assert "is a folder" in cli("export", "-o", "out/").err
+    assert not (repo / "-").exists() and not (repo / "out").exists()
+    assert "is a zip" in cli("export", "-o", "memory.json").err
+    assert cli("export", "-o", "memory.zip").err == ""
+
+
+def test_a_bundle_brings_nothing_new_to_the_store_that_it_came_from(ws, tmp_path):
+    ws.add("We use Postgres", name="db")
+    ws.add("Backups run at night", name="backups", body="They dump [[db]], see [[db#Size|its size]].")
+    ws.export(tmp_path / "bundle", format="okf")
+    assert ws.import_(tmp_path / "bundle").changes == []

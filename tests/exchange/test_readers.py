@@ -181,6 +181,7 @@ def test_a_repo_is_searched_for_every_tools_memory(ws, sample, outside):
     ("name", "content", "said"),
     [
         ("a.pdf", "%PDF", "not recognised"),
+        ("a.jsonl", "\n", "is empty"),
         ("a.md", b"\x89PNG\0\0\0\0", "not text"),
         ("a.jsonl", '{"v": 2, "table": "atoms", "data": {}}', "version 2"),
     ],
@@ -188,3 +189,91 @@ def test_a_repo_is_searched_for_every_tools_memory(ws, sample, outside):
 def test_what_cannot_be_read_is_refused_with_the_cause(ws, outside, name, content, said):
     with pytest.raises(LocalMemoryError, match=said):
         ws.import_(outside({name: content}) / name)
+
+
+def graph(*entities, relations=()):
+    rows = [{"type": "entity", "name": n, "entityType": "t", "observations": said} for n, *said in entities]
+    rows += [{"type": "relation", "from": a, "to": b, "relationType": "uses"} for a, b in relations]
+    return {"memory.jsonl": "\n".join(map(json.dumps, rows))}
+
+
+def test_a_relation_leads_to_the_very_entity_that_it_names(ws, outside, look):
+    names = ["C", "C#", "Api", "API", "a [b] | c"]
+    entities = [(name, f"fact {number}") for number, name in enumerate(names)]
+    source = outside(graph(*entities, ("App", "ours"), relations=[("App", name) for name in names[1:]]))
+    ws.import_(source / "memory.jsonl")
+    assert set(look().personal.backlinks) == {f"project/{n}.md" for n in ("csharp", "api", "api-2", "a-b-c")}
+    assert "[[csharp|C#]]" in ws.show("app").body and "[[api-2|API]]" in ws.show("app").body
+    assert ws.import_(source / "memory.jsonl").changes == []
+
+
+def test_an_entity_that_has_only_grown_supersedes_its_earlier_self(ws, outside):
+    ws.import_(outside(graph(("Ana", "Likes tea"), ("Bo", "Lives in Oslo"))) / "memory.jsonl")
+    ws.import_(outside(graph(("Ana", "Likes tea", "Rows"), ("Bo", "Lives in Rome"))) / "memory.jsonl")
+    assert {m.name: m.supersedes for m in ws.list()} == {"ana-2": ["ana"], "bo": [], "bo-2": []}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "**Build steps**\n\nRun make.\n\n**Test rules:**\n- Use pytest\n- No mocks\n",
+        "##Build steps\nRun make.\n\n##Test rules\nUse pytest.\n",
+        "• Build steps\n• Test rules\n",
+    ],
+)
+def test_headings_and_bullets_typed_for_the_eye_part_topics(ws, outside, text):
+    found = ws.import_(outside({"CLAUDE.md": text}) / "CLAUDE.md").memories
+    assert [memory.name for memory in found] == ["build-steps", "test-rules"]
+    assert "".join(ws.show(memory.id).body for memory in found).split() == text.split()
+
+
+def test_bold_lines_under_real_headings_part_nothing(ws, outside):
+    text = "## Build steps\n\n**Linux**\n\nRun make.\n\n**Windows**\n\nRun nmake.\n\n## Test rules\n\nNone.\n"
+    assert len(ws.import_(outside({"CLAUDE.md": text}) / "CLAUDE.md").memories) == 2
+
+
+def test_a_short_rule_for_some_files_stays_whole(ws, outside):
+    files = {
+        ".claude/rules/api.md": "---\npaths: [src/api]\n---\n# API\n\n- Validate input\n- Log errors\n",
+        ".cursor/rules/go-style/RULE.md": "---\nAlwaysApply: yes\n---\nUse gofmt.\n",
+    }
+    found = ws.import_(outside(files)).memories
+    assert [(m.name, m.paths, m.pinned) for m in found] == [
+        ("api", ["src/api"], False),
+        ("go-style", [], True),
+    ]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "# Use XML\n\n## Status:\n\n❌ Rejected\n\n## Date\n2024-05-01\n",
+        "# Use XML\n\n## Status: Rejected\n\n_Date_: 1 May 2024\n",
+        "# Use XML\n\n## 📌 Status\n\nRejected\n\n> Date: 2024-05-01\n",
+        "# Use XML\n\n**Status**\n\nRejected\n\n**Date:**\n2024-05-01\n",
+        "# Use XML\n\n| Status | Rejected |\n|---|---|\n| **Date** | 2024-05-01 |\n",
+        "# Use XML\n\n| Status | Date |\n|---|---|\n| Rejected | 2024-05-01 |\n",
+        "Use XML\n===\n\nDate: 2024-05-01\n\nStatus\n------\n\nRejected\n",
+        "---\nStatus: [rejected]\ndate: 2024-05-01\n---\n# Use XML\n",
+    ],
+)
+def test_a_rejected_decision_is_never_imported_as_current(ws, outside, top):
+    files = {"docs/ADR/001-xml.md": f"{top}\n## Decision\n\nIt is typed.\n", "docs/ADR/README.md": "- 1\n"}
+    result = ws.import_(outside(files) / "docs/ADR")
+    assert [(m.status, m.created, m.description) for m in result.memories] == [
+        ("archived", "2024-05-01", "Use XML: It is typed.")
+    ]
+    assert [passage.path for passage in result.left_out] == ["README.md"]
+
+
+def test_a_decision_retired_since_the_last_import_does_not_stay_current_unnoticed(ws, repo, notes):
+    def record(status):
+        (repo / "adr/1-xml.md").write_text(f"# XML\n\nStatus: {status}\n\n## Decision\n\nIt is typed.\n")
+        (repo / "adr/2-soap.md").write_text(f"---\nstatus: {status}\n---\n## Decision\n\nUse SOAP.\n")
+        ws.import_("adr")
+
+    (repo / "adr").mkdir()
+    record("accepted")
+    record("deprecated")
+    assert [memory.name for memory in ws.list()] == ["2-soap"]
+    assert any("`local-memory archive 2-soap`" in note for note in notes)

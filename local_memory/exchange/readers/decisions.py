@@ -5,7 +5,7 @@ import re
 
 from local_memory.exchange import scrubbing
 from local_memory.exchange.readers import documents
-from local_memory.exchange.reading import Reading, day, day_in, spelled
+from local_memory.exchange.reading import Reading, day, day_in, words
 from local_memory.store import layout, links, values
 from local_memory.topics import sections
 
@@ -24,10 +24,14 @@ def decisions(reading: Reading, paths: list[str]) -> None:
         if re.fullmatch(r"(?i)(?:\d+-|adr-)?template", layout.stem(path)):
             reading.leave_out(path, None, "the template for new records", reading.source.text(path))
             continue
+        if numbers and layout.stem(path).lower() in ("readme", "index"):
+            reading.leave_out(path, None, "the listing of the records", reading.source.text(path))
+            continue
         document = documents.load(reading, path, "adr")
         note, found = document
-        body = scrubbing.showable(note.body)
-        status = spelled(found.get("status")) or _field(body, "status") or _section(body, "status")
+        body = _with_plain_headings(scrubbing.showable(note.body))
+        stated = next((value for key, value in found.items() if key.lower() == "status"), "")
+        status = "\n".join(words(stated)) or _field(body, "status") or _section(body, "status")
         dated = _field(body, "date") or _section(body, "date")
         note.created = note.created or day(dated) or day_in(dated)
         note.updated = note.updated or note.created
@@ -51,12 +55,31 @@ def decisions(reading: Reading, paths: list[str]) -> None:
         documents.add(reading, document, above=None)
 
 
+def _with_plain_headings(body: str) -> str:
+    """Underlined headings, and a label in bold on a line of its own, as headings with `#`."""
+    body = re.sub(r"(?m)^(\w.*+)\n={3,}[ \t]*+$", r"# \1", body)
+    body = re.sub(r"(?m)^(\w.*+)\n-{3,}[ \t]*+$", r"## \1", body)
+    return re.sub(r"(?im)^\*\*(status|date|decision)[:* \t]++$", r"## \1", body)
+
+
 def _field(body: str, name: str) -> str:
-    """The value of a line such as `Date: x` or `* **Status:** x`."""
-    found = re.search(rf"(?im)^[-*+ \t]*+{name}\**+:[* \t]*+(.+)", body[:2000])
-    return found[1].strip() if found else ""
+    """The value of `Date: x`, `* **Status:** x` or `## Status: x`, or of a table's row or column `name`."""
+    if found := re.search(rf"(?im)^[-*+#>_ \t]*+{name}[*_ ]*+:[*_ \t]*+(.+)", body[:2000]):
+        return found[1].strip()
+    rows = [
+        [cell.strip("* \t:") for cell in line.strip().strip("|").split("|")]
+        for line in re.split(r"(?im)^#++ ++\W*+context", body[:2000])[0].split("\n")
+        if line.startswith("|")
+    ]
+    for number, row in enumerate(rows):
+        labels = [cell.lower() for cell in row]
+        if len(row) == 2 and labels[0] == name and labels[1] not in ("status", "date"):
+            return row[1]
+        if name in labels and not number and len(rows) > 2 and len(rows[2]) == len(row):
+            return rows[2][labels.index(name)]
+    return ""
 
 
 def _section(body: str, heading: str) -> str:
-    found = re.search(rf"(?im)^#{{2,3}} +{heading}[ \t]*+\n((?:(?!#).*+\n?)*+)", body)
+    found = re.search(rf"(?im)^#{{1,6}} ++[^a-z\n]*+{heading}[*: \t]*+\n((?:(?!#).*+\n?)*+)", body)
     return found[1].strip() if found else ""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from local_memory.checks.topic_rules import topic_headings
 from local_memory.errors import LocalMemoryError
 from local_memory.exchange import scrubbing
+from local_memory.exchange.readers import outline
 from local_memory.exchange.reading import Note, Reading, day_in, words
 from local_memory.store import fences, fields, frontmatter, topic
 from local_memory.text import one_line
@@ -37,6 +38,8 @@ def load(reading: Reading, path: str, format: str, usual: str = "team", text: st
                 path, flaw.line, f"`{flaw.field}` has no one reading, so it is kept as text only"
             )
     stem = posixpath.splitext(posixpath.basename(path))[0]
+    if format == "cursor" and stem == "RULE":  # a rule that is a folder has the folder's name
+        stem = reading.source.place(path).split("/")[-2] or stem
     heading = _heading(body)
     given = one_line(scrubbing.showable(found.get("title") or ""))
     subject = given or heading or _spaced(stem)
@@ -72,7 +75,7 @@ def add(reading: Reading, document: Document, *, above: int | None, items: bool 
     note, found = document
     chained = found.get("supersedes") or found.get("superseded-by")  # a chain names the whole file
     long = above is not None and len(note.body) > above and not chained
-    parts = sections.split(note.body, items=items) if long else []
+    parts = sections.split(outline.tidied(note.body), items=items) if long else []
     if above and not long and not chained:
         starts = topic_headings(note.path, note.body)
         parts = sections.cut(note.body, starts) if starts else []
@@ -89,7 +92,7 @@ def _by_topic(document: Document, parts: list[sections.Section], items: bool) ->
     titled = len({part.trail[:1] for part in parts if part.trail}) == 1  # one heading stands above them all
     counts = Counter(part.trail[-1:] for part in parts if part.headed)
     context = "" if _VAGUE.fullmatch(whole.title) else _spaced(whole.title)
-    notes = []
+    notes, typed = [], whole.body.split("\n")
     for number, part in enumerate(parts):
         trail = [heading for heading in part.trail[titled:] if heading]
         own = trail[-1] if trail else ""
@@ -109,7 +112,7 @@ def _by_topic(document: Document, parts: list[sections.Section], items: bool) ->
                 line=whole.line + part.line,
                 title=named,
                 description=description,
-                body=part.text,
+                body="\n".join(typed[part.line : part.line + part.text.count("\n") + 1]),
                 part=" / ".join(trail),
                 fields=dict(whole.fields),
                 created=dated or whole.created,

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from contextlib import suppress
 
 from local_memory import folders
 from local_memory.exchange.readers import documents
@@ -22,7 +23,8 @@ def instructions(reading: Reading, paths: list[str]) -> None:
         ):
             usual = "personal" if "/projects/" in reading.source.place(path) else "global"
         document = documents.load(reading, path, "markdown", usual, _without_wiring(reading, path))
-        documents.add(reading, document, above=0, items=True)
+        scoped = bool(document.fields.get("paths"))  # a rule for some files, as Cursor's are
+        documents.add(reading, document, above=_SHORT if scoped else 0, items=not scoped)
 
 
 def cline(reading: Reading, paths: list[str]) -> None:
@@ -40,10 +42,12 @@ def cursor(reading: Reading, paths: list[str]) -> None:
     for path in paths:
         document = documents.load(reading, path, "cursor")
         note, found = document
-        globs = [glob for part in words(found.get("globs")) for glob in values.to_list(part)]
+        rule = {re.sub("[-_]", "", key.lower()): value for key, value in found.items()}
+        globs = [glob for part in words(rule.get("globs")) for glob in values.to_list(part)]
         note.fields["paths"] = [*found.get("paths", ()), *globs]
-        if str(found.get("alwaysApply")).lower() == "true":
-            note.fields["pinned"] = True
+        with suppress(ValueError):
+            if values.to_flag(str(rule.get("alwaysapply"))):
+                note.fields["pinned"] = True
         documents.add(reading, document, above=_SHORT if note.head else 0, items=not note.head)
 
 

@@ -1,12 +1,14 @@
 """JSON Lines: the knowledge graph of the MCP reference memory server, and our own export."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
 from local_memory.exchange import scrubbing
 from local_memory.exchange.reading import Note, Reading, day, keyword, spelled, words
 from local_memory.store import fields, layout
+from local_memory.store.names import fold
 from local_memory.topics import sections
 
 _ENTITY = ("type", "name", "entityType", "observations")
@@ -20,13 +22,13 @@ def graph(reading: Reading, paths: list[str]) -> None:
     for path in paths:
         first: dict[str, tuple[int, dict[str, Any]]] = {}
         lines: dict[str, list[str]] = {}
-        rows = reading.records(path, reading.source.text(path))
+        rows = list(reading.records(path, reading.source.text(path)))
+        keys = _link_keys({spelled(row.get("name") or row.get("from")).strip() for _, row in rows})
         for number, row in sorted(rows, key=lambda pair: "relationType" in pair[1]):
             if "relationType" in row and (name := spelled(row.get("from")).strip()):
-                said = [
-                    f"{spelled(row['relationType'])} [[{spelled(row.get('to'))}]]",
-                    *_rest(row, _RELATION),
-                ]
+                to = spelled(row.get("to")).strip()
+                link = f"{keys[to]}|{to.replace('[', '(').replace(']', ')')}" if to in keys else to
+                said = [f"{spelled(row['relationType'])} [[{link}]]", *_rest(row, _RELATION)]
             elif keyword(row.get("type", "entity")) == "entity" and (
                 name := spelled(row.get("name")).strip()
             ):
@@ -54,9 +56,16 @@ def graph(reading: Reading, paths: list[str]) -> None:
                     type="project",
                     fields={"tags": words(kind)},
                     created=day(row.get("createdAt")),
-                    known_as=[name],
+                    known_as=[keys.get(name, name)],
                 )
             )
+
+
+def _link_keys(entities: set[str]) -> dict[str, str]:
+    """A stand-in for each name that a wikilink would misread: `C#`, or one of two that differ in case."""
+    spellings = Counter(map(fold, entities))
+    unfit = (name for name in entities if spellings[fold(name)] > 1 or re.search(r"[\[\]|#\\]|\.md$", name))
+    return {name: name.encode("utf-8", "replace").hex() for name in unfit}
 
 
 def jsonl(reading: Reading, paths: list[str]) -> None:
