@@ -17,7 +17,7 @@ from local_memory.store.places import TEAM_FOLDER, Places
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.store.wrapping import tokens
-from local_memory.text import decode
+from local_memory.text import count, decode
 from local_memory.upkeep import duplicates, evidence, idleness, staleness, tidying
 from local_memory.upkeep.results import Attention, HotCacheSize, Status, StoreStatus
 
@@ -53,7 +53,8 @@ def _usage(project: Project) -> dict[str, usage.Usage]:
 
 
 def _store(project: Project, store: Store) -> StoreStatus:
-    counts = Counter(store.status(entry) for entry in store.entries.values())
+    statuses = {rel: store.status(entry) for rel, entry in store.entries.items()}
+    counts = Counter(statuses.values())
     budget = hot.budget(project.settings, store.scope)
     caches = []
     for name in () if store.origin else layout.hot_caches(store.scope):
@@ -73,7 +74,7 @@ def _store(project: Project, store: Store) -> StoreStatus:
         path=str(store.root),
         exists=store.exists,
         active=counts["active"],
-        hot=0 if store.origin else len(store.hot),
+        hot=0 if store.origin else sum(statuses.get(rel) == "active" for rel in store.hot),
         superseded=counts["superseded"],
         archived=counts["archived"],
         expired=counts["expired"],
@@ -151,8 +152,9 @@ def _indexes(pending: list[Change], stores: list[StoreStatus]) -> Iterator[Atten
 
 
 def _conflicts(project: Project) -> Iterator[Attention]:
-    if count := waiting.count(project):
-        yield Attention(kind="conflict", message=f"Files in conflict: {count}.", command="local-memory merge")
+    if files := waiting.count(project):
+        message = f"{count(files, 'file is', 'files are')} in conflict."
+        yield Attention(kind="conflict", message=message, command="local-memory merge")
     if sum(len(store.active()) for store in project.own) > _COMPARED:
         project.note(
             "With this many memories, duplicates and contradictions are left to `local-memory merge`."
@@ -183,9 +185,9 @@ def _stale(project: Project) -> Iterator[Attention]:
 
 def _doubts(project: Project, synced: Project) -> Iterator[Attention]:
     disputed = [pair for store in project.own for pair in evidence.disputed(store)]
-    due = (entry.id for entry, count in disputed if count.due)
+    due = (entry.id for entry, tally in disputed if tally.due)
     yield from _about("outweighed", "Contradicted on several branches", "tidy", due)
-    open_ = (entry.id for entry, count in disputed if not count.due)
+    open_ = (entry.id for entry, tally in disputed if not tally.due)
     yield from _about("contradicted", "Contradicted, and not confirmed since", "confirm NAME", open_)
     idle = (entry.id for entry in idleness.idle(project, synced))
     yield from _about(

@@ -26,6 +26,7 @@ _BOOKKEEPING = (
     "confirmed-at",
     "merge-settled",
 )
+_WITH_ID = re.compile(r" \([0-9a-f]{6}\)")  # of an observation, which only merging needs
 
 
 class _Version(NamedTuple):
@@ -152,7 +153,8 @@ def _details(old: _Version, new: _Version) -> list[str]:
         elif field == "last-confirmed":
             found += [f"confirmed on {now}"] * bool(now)
         elif field == "contradictions":
-            found += [f"contradicted on {item}" for item in now or () if item not in (was or ())]
+            seen = (item for item in now or () if item not in (was or ()))
+            found += [f"contradicted on {_WITH_ID.sub(':', item, 1).rstrip(':')}" for item in seen]
         elif isinstance(was or [], list) and isinstance(now or [], list):
             moves = [f"+{x}" for x in now or () if x not in (was or ())]
             moves += [f"-{x}" for x in was or () if x not in (now or ())]

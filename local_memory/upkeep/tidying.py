@@ -10,6 +10,7 @@ from local_memory.store import layout
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
+from local_memory.text import count
 from local_memory.topics import moving, trash
 from local_memory.upkeep import duplicates, evidence, idleness, promotion, prose, splitting, staleness
 from local_memory.upkeep.results import Chore
@@ -62,7 +63,9 @@ def _prose(store: Store) -> _Found:
     for name in layout.hot_caches(store.scope):
         if found := prose.passages(store.lines(name)):
             lines = sum(len(passage.rows) for passage in found)
-            summary = f"Move the prose in {name} (lines: {lines:,}) into topics, out of every conversation."
+            summary = (
+                f"Move {count(lines, 'line')} of prose from {name} into topics, out of every conversation."
+            )
             yield (
                 Chore(kind="prose", memories=[], summary=summary),
                 partial(prose.move_out, store, index=name),
@@ -72,10 +75,10 @@ def _prose(store: Store) -> _Found:
 def _retirements(project: Project, store: Store) -> _Found:
     for entry in staleness.expired(store):
         yield _archiving(project, entry, "expired", f"its last day was {entry.expires}")
-    for entry, count in evidence.disputed(store):
-        if count.due:
-            verb = "Archive" if count.due == "retire" else "Lower the confidence of"
-            summary = f"{verb} {entry.name}: {count.open} observations contradict it."
+    for entry, tally in evidence.disputed(store):
+        if tally.due:
+            verb = "Archive" if tally.due == "retire" else "Lower the confidence of"
+            summary = f"{verb} {entry.name}: {tally.open} observations contradict it."
             step = partial(evidence.rule, project, entry=entry)
             yield Chore(kind="contradicted", memories=[entry.id], summary=summary), step
 
@@ -109,7 +112,7 @@ def _idle(project: Project) -> _Found:
 def _splits(project: Project, store: Store) -> _Found:
     twins = {entry for pair in duplicates.rivals(project, "duplicate") for entry in pair}
     counts = {entry: len(splitting.parts(entry.rel, store.body(entry))) for entry in store.active()}
-    several = [entry for entry, count in counts.items() if count > 1 and entry not in twins]
+    several = [entry for entry, parts in counts.items() if parts > 1 and entry not in twins]
     rows = staleness.findings(project)[0] if several and project.places.top else []
     broken = {(row["scope"], row["rel"]) for row in rows if row["state"] == "broken"}
     for entry in several:

@@ -20,6 +20,7 @@ def test_status_counts_memories_and_measures_the_hot_caches(ws, put, team):
         1,
         0,
     )
+    assert store.hot == 1  # of the active: the expired one is counted apart, though its pointer stays
     data = (team / "project.md").read_bytes()
     cache = store.hot_caches[0]
     assert (cache.lines, cache.bytes, cache.budget_lines) == (data.count(b"\n"), len(data), 90)

@@ -59,3 +59,10 @@ def test_a_bad_range_or_no_git_is_a_clear_error(ws, commit, tmp_path):
             ws.diff(span)
     with pytest.raises(LocalMemoryError, match="needs history"):
         Workspace(tmp_path).diff()
+
+
+def test_an_observation_is_shown_without_its_id(ws, commit):
+    ws.add("We squash merges", name="squash")
+    commit()
+    ws.contradict("squash", "Saw a merge commit")
+    assert ws.diff()[0].detail == f"contradicted on {ws.show('squash').created}: Saw a merge commit"

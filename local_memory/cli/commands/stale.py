@@ -57,16 +57,18 @@ def command(
 
 def _show(found: "Staleness", dry_run: bool) -> None:
     if found.changes:
-        show_changes(found.changes, dry_run, f"Mended {count(len(found.fixed), 'citation')}")
-        for item in found.fixed:
-            output.say(f"  {item.name}: {item.citation} -> {item.replacement}")
+        if dry_run:
+            show_changes(found.changes, dry_run, "")
+        else:
+            output.say((f"Mended {count(len(found.fixed), 'citation')}", "bold"))
+            for item in found.fixed:
+                output.say(f"  {item.name}: {item.citation} -> {item.replacement}")
         output.say()
     for path, items in groupby(sorted(found.stale, key=lambda item: item.path), lambda item: item.path):
         output.say((output.short(path), "bold"))
         for item in items:
             state = (item.state, _COLOURS[item.state])
-            what = "" if item.state == "expired" else f"{item.citation}: "
-            output.say((f"  {item.line:>4}  ", "dim"), state, "  ", (what, "cyan"), item.detail)
+            output.say((f"  {item.line:>4}  ", "dim"), state, "  ", (_cited(item), "cyan"), item.detail)
     if not found.stale:
         output.say(
             ("Nothing is stale" + (", as far as can be checked." if found.unchecked else "."), "green")
@@ -79,7 +81,10 @@ def _show(found: "Staleness", dry_run: bool) -> None:
     )
     if not found.changes and any(item.replacement for item in found.stale):
         output.say(("`local-memory stale --fix` follows the renames.", "dim"))
-    output.say(("Reread each one, then `edit`, `confirm` or `archive` it.", "dim"))
+    if states["broken"] or states["drifted"]:
+        output.say(("Reread each one, then `edit`, `confirm` or `archive` it.", "dim"))
+    if states["expired"]:
+        output.say(("`tidy --apply` archives what has expired; `update NAME --expires` keeps it.", "dim"))
 
 
 def _annotate(items: "list[Stale]") -> None:
@@ -89,6 +94,8 @@ def _annotate(items: "list[Stale]") -> None:
     for item in (item for item in items if within(item.path, top)):  # personal memory is not in the request
         path = relative(item.path, top)
         severity = "error" if item.state == "broken" else "warning"
-        print(
-            annotation(severity, path, item.line, f"{item.state} memory", f"{item.citation}: {item.detail}")
-        )
+        print(annotation(severity, path, item.line, f"{item.state} memory", _cited(item) + item.detail))
+
+
+def _cited(item: "Stale") -> str:
+    return "" if item.state == "expired" else f"{item.citation}: "

@@ -25,14 +25,19 @@ def _show(status: "Status") -> None:
     for store in status.stores:
         _show_store(store)
     output.say()
-    output.say(
-        "Every conversation starts with about ", (f"{status.context_tokens:,} tokens", "bold"), " of memory."
-    )
+    if tokens := status.context_tokens:
+        output.say("Every conversation starts with about ", (f"{tokens:,} tokens", "bold"), " of memory.")
+    else:
+        output.say("Conversations start with no memory yet.")
     if status.usage:
         output.say()
         output.say(("Used on this machine", "bold"), f": {count(len(status.usage), 'memory', 'memories')}")
     for id, use in list(status.usage.items())[:_NAMED]:
         counts = f"delivered {use.delivered:,}, then opened {use.followed:,}; opened {use.opened:,} in all"
+        if not (use.delivered and use.opened):
+            counts = (
+                f"{'delivered' if use.delivered else 'opened'} {count(use.delivered or use.opened, 'time')}"
+            )
         output.say(f"  {id.rpartition('/')[2]}  ", (counts, "dim"))
     output.say()
     output.say(

@@ -35,6 +35,7 @@ def command(
         return written(ws.promote(promote, dry_run=dry_run), dry_run, "Promoted {name} to the docs")
     found = ws.tidy(apply=apply, dry_run=dry_run)
     doable = sum(not chore.command for chore in found.proposals)
+    which = f"{doable:,} of these" if doable < len(found.proposals) else "these" if doable > 1 else "this"
 
     def show() -> None:
         for chore in found.proposals:
@@ -46,8 +47,8 @@ def command(
         if not found.proposals:
             output.say(("Nothing to tidy.", "green"))
         elif doable and (apply or dry_run):
-            show_changes(found.changes, dry_run, f"Did {doable:,} of these; `undo` takes it back")
+            show_changes(found.changes, dry_run, f"Did {which}; `undo` takes it back")
         elif doable:
-            output.say((f"`local-memory tidy --apply` does {doable:,} of these; --dry-run shows how.", "dim"))
+            output.say((f"`local-memory tidy --apply` does {which}; --dry-run shows how.", "dim"))
 
     return Reply({"proposals": found.proposals, **changes_data(found.changes, dry_run)}, show)
