@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Generic, NamedTuple, TypeVar
 
 from local_memory import config, folders
@@ -16,6 +16,7 @@ from local_memory.indexes.sync import plan_sync
 from local_memory.store import layout
 from local_memory.store.project import Project
 from local_memory.store.store import Store
+from local_memory.text import decode
 
 T = TypeVar("T")
 Plan = Callable[[Project, ChangeSet], T]
@@ -90,7 +91,18 @@ def _planned(project: Project, plan: Plan[T], sync: bool) -> tuple[ChangeSet, Wr
             after[store.scope] = plan_sync(project, store, changes) if wanted else store.after(planned)
             if len(after[store.scope].entries) > layout.MAX_FILES:
                 raise LocalMemoryError("limit", f"A store holds at most {layout.MAX_FILES:,} files.")
+    if "team" in after and not project.team.exists and not _is_imported(places.root, changes):
+        changes.note("The team store is new. So that agents load it, run `local-memory init`.")
     return changes, Written(value, report(changes, places.root), project.with_stores(after))
+
+
+def _is_imported(root: str, changes: ChangeSet) -> bool:
+    """Whether an instruction file names the hot cache. Only `init` edits those files: they are not ours."""
+    for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"):
+        with suppress(OSError, LocalMemoryError):
+            if "memory/project.md" in decode(changes.read(os.path.join(root, name)) or b"")[0]:
+                return True
+    return False
 
 
 class _Writer(Generic[T]):

@@ -156,3 +156,16 @@ def test_a_record_that_came_with_the_repo_reaches_nothing_outside_the_store(ws, 
     ws.sync()
     assert not any(path.exists() for path in [*paths, team / ".pending"])
     assert (repo / ".git/HEAD").exists()
+
+
+@pytest.mark.parametrize("command", [("add", "A fact"), ("share", "mine")])
+def test_the_first_team_write_creates_the_store_alone_and_says_what_is_left(cli, repo, command):
+    assert "notes" not in cli("add", "Mine", "--type", "user", "--json").json
+    assert "run `local-memory init`" in cli(*command, "--json").json["notes"][0]
+    assert sorted(os.listdir(repo)) == [".claude", ".git"]
+    assert cli("add", "Something else").err == ""
+
+
+def test_init_does_not_ask_for_itself(ws, notes):
+    ws.init()
+    assert not any("store is new" in note for note in notes)

@@ -23,6 +23,9 @@ def undo(project: Project, changes: ChangeSet) -> str | None:
         return None
     changes.restores = True
     changes.prunes += last.folders
+    if gone := _missing(last.steps):
+        message = f"`{last.label}` cannot be undone here, because {gone.path} does not have that change."
+        raise LocalMemoryError("conflict", message, "If it was made on another branch, run `undo` there.")
     for step in last.steps:
         folder, now = os.path.dirname(step.path), image_at(step.path)
         if os.path.realpath(folder) == folder and (same(now, step.after) or same(now, step.before)):
@@ -35,6 +38,18 @@ def undo(project: Project, changes: ChangeSet) -> str | None:
             _sync_again(project, changes, step)
     changes.moves |= {new: old for old, new in last.moves.items()}
     return last.label
+
+
+def _missing(steps: list[Step]) -> Step | None:
+    """A step that shows the write to be absent from the work tree: its file is as it was before."""
+
+    def absent(step: Step) -> bool:
+        return not same(step.before, step.after) and same(image_at(step.path), step.before)
+
+    if content := [step for step in steps if step.role == "content"]:
+        return next(filter(absent, content), None)
+    indexes = [step for step in steps if step.role == "index"]
+    return indexes[0] if indexes and all(map(absent, indexes)) else None
 
 
 def _sync_again(project: Project, changes: ChangeSet, step: Step) -> None:

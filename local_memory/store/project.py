@@ -128,8 +128,7 @@ class Project:
         if len({fold(entry.id) for entry in found}) == 1 and len(exact) == 1:
             found = exact  # two files that differ in letter case alone
         if len(found) > 1:
-            ids = ", ".join(entry.id for entry in found[:10])
-            raise LocalMemoryError("ambiguous", f"{name!r} could be any of: {ids}.", "Give more of the id.")
+            raise ambiguous(name, [entry.id for entry in found])
         if not found:
             raise self._unknown(name)
         if not linked and self.store(found[0].scope).origin:
@@ -199,3 +198,8 @@ class Project:
             stale=self._about(store)[1].get(entry.rel),
             body=store.body(entry) if body else None,
         )
+
+
+def ambiguous(name: str, ids: list[str]) -> LocalMemoryError:
+    message = f"{name!r} could be any of: {', '.join(ids[:10])}."
+    return LocalMemoryError("ambiguous", message, "Give more of the id.")

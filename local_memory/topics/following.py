@@ -147,8 +147,10 @@ class Follower:
     # Its pointer in the other store, and the chains that name it
 
     def _new_pointer(self) -> None:
+        from local_memory.store import secrets
+
         path, summary = str(self.target.path(self.rel)), summary_of(self.source, self.entry)
-        if summary and not private.find(summary):
+        if summary and not (self.target.scope == "team" and (private.find(summary) or secrets.find(summary))):
             self.changes.summaries[path] = summary
         self.changes.fresh.add(path)
 

@@ -24,6 +24,8 @@ def purge(project: Project, changes: ChangeSet, name: str) -> list[tuple[Store, 
         trash.take_out(project, changes, entry)
         trashed = [item for item in trash.matching(project, entry.name) if item.scope == entry.scope]
         places = [(project.store(entry.scope), entry.rel)]
+    else:
+        trash.refuse_ambiguous(name, trashed)
     for item in trashed:
         trash.discard(changes, item)
     # Any record of a write to that store may hold the text: under an older name, or in an index.
@@ -39,7 +41,6 @@ def purge(project: Project, changes: ChangeSet, name: str) -> list[tuple[Store, 
 
 def after_purge(project: Project, places: list[tuple[Store, str]]) -> None:
     """Empty the caches, and say where git still has the text."""
-
     for store, rel in places:
         shutil.rmtree(store.cache.parent, ignore_errors=True)
         if store.scope == "team" and project.places.top and store.exists:

@@ -19,12 +19,27 @@ def supersede(project: Project, changes: ChangeSet, old: Entry, new: Entry) -> E
     successor = planned.now(project, changes, new)
     archived = moving.archive(project, changes, old)
     _enter(project, changes, old, "superseded-by", successor.name)
-    _enter(project, changes, new, "supersedes", archived.name)
+    # A personal name stays out of a committed file. The personal file's word is enough for the chain.
+    if successor.scope != "team" or archived.scope == "team":
+        _enter(project, changes, new, "supersedes", archived.name)
     if archived.scope == "team" and successor.scope != "team":
         changes.note(
-            f"Teammates will see that {old.name} is superseded, but not {successor.name}: `share` it."
+            f"The team's {old.name} now names {successor.name}, which teammates cannot read: `share` it."
         )
     return planned.now(project, changes, old)
+
+
+def keep_personal(project: Project, changes: ChangeSet, entry: Entry) -> None:
+    """Before `entry` goes to the team: only the personal memories that it replaces go on saying so."""
+    kept = []
+    for name in entry.supersedes:
+        old = chains.meant(project, entry, name, older=True)
+        if old and old.scope != "team":
+            _enter(project, changes, old, "superseded-by", entry.name)
+        else:
+            kept.append(name)
+    if kept != list(entry.supersedes):
+        planned.set_fields(project, changes, entry, {"supersedes": kept})
 
 
 def reinstate(project: Project, changes: ChangeSet, entry: Entry) -> Entry:

@@ -17,7 +17,7 @@ from local_memory.indexes.wording import summary_of
 from local_memory.store import chains, layout, values
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.names import fold
-from local_memory.store.project import Project
+from local_memory.store.project import Project, ambiguous
 from local_memory.text import decode, encode
 from local_memory.topics import superseding
 
@@ -30,6 +30,10 @@ class Trashed(NamedTuple):
     rel: str
     summary: str
     forgotten: float  # seconds since the epoch
+
+    @property
+    def id(self) -> str:
+        return f"{self.scope}/{self.rel[:-3]}"
 
 
 def contents(project: Project) -> list[Trashed]:
@@ -46,6 +50,12 @@ def discard(changes: ChangeSet, item: Trashed) -> None:
 
 
 def forget(project: Project, changes: ChangeSet, entry: Entry) -> None:
+    keep_copy(project, changes, entry)
+    take_out(project, changes, entry)
+
+
+def keep_copy(project: Project, changes: ChangeSet, entry: Entry) -> None:
+    """Put a copy of a memory in the trash."""
     store = project.store(entry.scope)
     path, moment = store.path(entry.rel), time.time_ns()
     folder = Path(project.places.state, "trash", str(moment))
@@ -55,23 +65,24 @@ def forget(project: Project, changes: ChangeSet, entry: Entry) -> None:
         if image := changes.image(file):
             changes.put(folder / name, Image(changes.read(file) or b"", image.mode), "trash")
     changes.write(folder / "entry.json", json.dumps(about).encode(), role="trash")
-    take_out(project, changes, entry)
 
 
 def restore(project: Project, changes: ChangeSet, name: str) -> Entry:
     """Bring a memory back from the archive or, if the store has none of that name, from the trash."""
     retired = [e for e in project.candidates(name) if project.store(e.scope).status(e) != "active"]
     trashed = matching(project, name)
+    if not trashed and not project.candidates(name):
+        latest = dict.fromkeys(layout.stem(item.rel) for item in contents(project)[:10])
+        hint = f"Last forgotten: {', '.join(latest)}." if latest else "See `local-memory list --archived`."
+        raise LocalMemoryError(
+            "not-found", f"No memory is called {name!r} in the trash or the archive.", hint
+        )
     if retired or not trashed:
         entry = retired[0] if len(retired) == 1 else project.resolve(name)
         if not retired:
             raise LocalMemoryError("refused", f"{entry.name} is active, so there is nothing to restore.")
         return superseding.reinstate(project, changes, entry)
-    ids = dict.fromkeys(f"{item.scope}/{item.rel[:-3]}" for item in trashed)
-    if len(ids) > 1:
-        raise LocalMemoryError(
-            "ambiguous", f"{name!r} could be any of: {', '.join(ids)}.", "Give more of the id."
-        )
+    refuse_ambiguous(name, trashed)
     item = trashed[0]
     store, image = project.store(item.scope), changes.image(item.folder / "memory.md")
     if changes.exists(store.path(item.rel)) or not image:
@@ -110,7 +121,12 @@ def take_out(project: Project, changes: ChangeSet, entry: Entry) -> None:
 
 def matching(project: Project, name: str) -> list[Trashed]:
     wanted = "/" + fold(values.to_name(name))
-    return [item for item in contents(project) if fold(f"/{item.scope}/{item.rel[:-3]}").endswith(wanted)]
+    return [item for item in contents(project) if fold("/" + item.id).endswith(wanted)]
+
+
+def refuse_ambiguous(name: str, trashed: list[Trashed]) -> None:
+    if len(ids := list(dict.fromkeys(item.id for item in trashed))) > 1:
+        raise ambiguous(name, ids)
 
 
 def _read_all(trash: Path) -> Iterator[Trashed]:

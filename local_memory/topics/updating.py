@@ -6,12 +6,12 @@ from typing import Any
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError, invalid
-from local_memory.store import edits, frontmatter, layout, names, topic
+from local_memory.store import edits, frontmatter, layout, names, private, topic
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
 from local_memory.store.values import Words
 from local_memory.text import decode, encode
-from local_memory.topics import given, moving, planned, superseding
+from local_memory.topics import given, moving, planned, superseding, trash
 from local_memory.topics.given import Given
 
 
@@ -40,6 +40,8 @@ def update(
     """Plan the changes that were asked for, and no other. Lists are added to, not replaced."""
     store = project.store(scope or entry.scope)
     read = Given(project, changes, store)
+    if store.scope == "team" and entry.scope != "team":
+        _leave_behind(project, changes, entry)
     fields: dict[str, Any] = {}
     if description is not None:
         fields["description"] = read.description(description)
@@ -73,6 +75,8 @@ def update(
     new_name = entry.name if name is None else names.given(name)
     if new_name != entry.name or store.scope != entry.scope:
         moving.refuse_taken(store, new_name, entry)
+    if not scope and store.scope == "team" and fields.get("type") in layout.PERSONAL_TYPES:
+        changes.note("It stays in the team store. To make it yours alone, add --scope personal.")
     if (store.scope, folder, new_name) != (entry.scope, posixpath.dirname(entry.rel), entry.name):
         moving.move(project, changes, entry, store, moving.topic_path(folder, new_name))
     for old in read.words("supersedes", supersedes):
@@ -116,6 +120,14 @@ def rewrite(project: Project, changes: ChangeSet, entry: Entry, was: bytes, text
         data = edits.edit(data, {"last-updated": edits.today()})
     changes.write(store.path(entry.rel), data)
     return planned.now(project, changes, entry)
+
+
+def _leave_behind(project: Project, changes: ChangeSet, entry: Entry) -> None:
+    """What a personal memory holds that the team must not see is kept, but not taken along."""
+    if private.find(project.store(entry.scope).text(entry.rel)):
+        trash.keep_copy(project, changes, entry)
+        changes.note(f"`local-memory restore {entry.id}` brings back the original, with its private text.")
+    superseding.keep_personal(project, changes, entry)
 
 
 def _relisted(present: list[str], more: list[str], less: list[str]) -> list[str]:

@@ -81,3 +81,32 @@ def test_a_damaged_record_is_reported_once_and_blocks_nothing(ws, home):
         ws.undo()
     ws.undo()
     assert [memory.name for memory in ws.list()] == ["two"]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda ws: ws.add("Another"),
+        lambda ws: ws.forget("a"),
+        lambda ws: ws.add("Ours", supersedes="mine"),
+        lambda ws: ws.sync(),
+    ],
+    ids=["add", "forget", "both scopes", "sync"],
+)
+def test_undo_on_a_branch_without_the_write_is_refused_and_keeps_it(
+    ws, put, repo, personal, git, commit, snapshot, write
+):
+    ws.add("A fact", name="a")
+    ws.add("Mine", type="user")
+    put("by-hand.md", "Not synced yet.")
+    commit()
+    before = snapshot(repo) | snapshot(personal)
+    git("switch", "-qc", "feature")
+    write(ws)
+    commit()
+    git("switch", "-q", "main")
+    with pytest.raises(LocalMemoryError, match="another branch"):
+        ws.undo()
+    git("switch", "-q", "feature")
+    ws.undo()
+    assert snapshot(repo) | snapshot(personal) == before

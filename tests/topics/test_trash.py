@@ -63,3 +63,21 @@ def test_purge_leaves_the_text_nowhere_but_in_git(ws, repo, home, notes, commit,
         assert b"xyzzyplugh" not in (zlib.decompress(data) if name.endswith(".undo") else data), name
     with pytest.raises(LocalMemoryError, match="No memory"):
         ws.restore("a")
+
+
+def test_restoring_an_unknown_name_says_what_the_trash_holds(ws):
+    for name in ("a", "b"):
+        ws.add(f"About {name}", name=name)
+        ws.forget(name)
+    with pytest.raises(LocalMemoryError, match="Last forgotten: b, a"):
+        ws.restore("c")
+
+
+def test_purge_never_guesses_between_two_forgotten_memories(ws):
+    for kind in ("project", "user"):
+        ws.add(f"About a {kind}", name="a", type=kind)
+        ws.forget("a")
+    with pytest.raises(LocalMemoryError, match="personal/user/a, team/project/a"):
+        ws.forget("a", purge=True)
+    ws.forget("user/a", purge=True)
+    assert ws.restore("a").memory.id == "team/project/a"

@@ -140,3 +140,39 @@ def test_an_edit_never_overwrites_another(ws, put):
     with pytest.raises(LocalMemoryError, match="changed while"):
         ws.edit("a", editor)
     assert path.read_text() == "Theirs.\n"
+
+
+def test_share_loses_no_private_text(ws, notes):
+    ws.add("Small commits", name="a", type="feedback", body="Why. <private>hush</private>")
+    ws.share("a")
+    assert any("restore personal/feedback/a`" in note for note in notes)
+    assert ws.restore("personal/feedback/a").memory.body == "Why. <private>hush</private>\n"
+
+
+def test_share_takes_no_secret_along_in_a_pointer(ws, put, personal, team, snapshot):
+    ws.add("The deploy key", name="a", type="user")
+    put(personal / "MEMORY.md", f"- [a](./user/a.md) — it is {KEY}\n")
+    ws.share("a")
+    assert KEY not in str(snapshot(team))
+
+
+@pytest.mark.parametrize("shared_later", [False, True])
+def test_no_committed_file_names_the_personal_memory_that_it_replaces(
+    ws, put, personal, team, snapshot, shared_later
+):
+    ws.add("My doubts", name="hush", type="user")
+    if shared_later:
+        put(personal / "user/new.md", "---\nname: new\ndescription: The rule\nsupersedes: hush\n---\n")
+        ws.share("new")
+    else:
+        ws.add("The rule", name="new", supersedes="hush")
+    ws.rename("new", "rule")
+    assert "hush" not in str(snapshot(team)) and ws.lint().problems == []
+    assert [revision.memory.name for revision in ws.history("rule")] == ["hush", "rule"]
+    assert [(result.name, result.replaces) for result in ws.search("doubts")] == [("rule", ["hush"])]
+    assert ws.restore("hush").memory.status == "active"
+
+
+def test_a_personal_type_moves_nothing_out_of_the_team_store_and_says_so(ws, notes):
+    ws.add("A fact", name="a")
+    assert ws.update("a", type="feedback").memory.scope == "team" and "--scope personal" in notes[-1]

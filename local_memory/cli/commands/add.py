@@ -1,6 +1,5 @@
 """`local-memory add`."""
 
-import os
 from typing import Annotated
 
 import typer
@@ -56,9 +55,6 @@ def command(
 
     def show() -> None:
         reply.show()
-        created = [change.path for change in outcome.changes if change.action == "create"]
-        if any(path.endswith(os.path.join("memory", "project.md")) for path in created) and not dry_run:
-            output.say(("This store is new. So that agents load it, run: local-memory init", "dim"))
         for other in outcome.similar:
             output.say(("Similar: ", "yellow"), (other.name, "bold"), f" — {other.description}")
         if outcome.similar and outcome.memory and not dry_run:

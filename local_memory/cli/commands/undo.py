@@ -15,6 +15,6 @@ def command(ws: Workspace, dry_run: options.DryRun = False) -> Reply:
     Run it again for the one before. It is refused if a file that the write changed has changed since.
     """
     outcome = ws.undo(dry_run=dry_run)
-    last = f"`{outcome.undone}`"
-    reply = written(outcome, dry_run, f"Took back {last}", f"Nothing of {last} was left to take back.")
+    done = f"Took back `{outcome.undone}`"
+    reply = written(outcome, dry_run, done, unchanged=done)
     return reply._replace(data={"undone": outcome.undone, **(reply.data or {})})
