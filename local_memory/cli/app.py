@@ -40,12 +40,17 @@ def build(names: list[str], session: output.Session) -> typer.Typer:
         context_settings={"help_option_names": ["--help", "-h"]},
     )
 
+    def tell_version(asked: bool) -> None:
+        if asked:
+            session.deliver(Reply({"version": __version__}, lambda: print(f"local-memory {__version__}")))
+            raise typer.Exit
+
     @app.callback()
     def before(
         folder: _Folder = None,
         as_json: _Json = False,
         version: Annotated[
-            bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+            bool, typer.Option("--version", callback=tell_version, is_eager=True, help="Print the version.")
         ] = False,
     ) -> None:
         session.folder = folder or session.folder
@@ -70,6 +75,8 @@ def main(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # Left alone, Windows gives a pipe its code page, and turns a file's CRLF into CR CR LF.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace", newline="\n")
+    if arguments[:1] == ["help"]:  # as in `git help add`
+        arguments = [*arguments[1:], "--help"]
     flags = arguments[: arguments.index("--")] if "--" in arguments else arguments
     session = output.Session(as_json="--json" in flags)
     called = _called(arguments)
@@ -122,9 +129,3 @@ def _wrapped(command: Callable[..., Reply], session: output.Session) -> Callable
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     run.__doc__ = command.__doc__
     return run
-
-
-def _version(asked: bool) -> None:
-    if asked:
-        print(f"local-memory {__version__}")
-        raise typer.Exit

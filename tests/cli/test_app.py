@@ -143,3 +143,8 @@ def test_a_command_loads_only_what_it_needs(repo):
         "pathspec",
         "pydantic",
     }
+
+
+def test_help_as_a_word_and_the_version_as_json(cli):
+    assert (cli("help"), cli("help", "add")) == (cli("--help"), cli("add", "--help"))
+    assert cli("--version").out == f"local-memory {cli('--version', '--json').json['version']}\n"
