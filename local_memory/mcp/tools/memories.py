@@ -131,7 +131,8 @@ def memory_write(
     action: Annotated[
         Literal["add", "update", "confirm", "contradict"],
         Field(
-            description="confirm: you checked it and it holds. contradict: you saw otherwise; say what in body."
+            description="update: changes what is given, and adds to the lists. confirm: you checked it and it "
+            "holds. contradict: you saw otherwise; say what in body."
         ),
     ] = "add",
     append: Annotated[str | None, Field(description="For update: a paragraph to add to the body.")] = None,
@@ -174,9 +175,15 @@ def memory_write(
         raise invalid(f"Give the name of the memory to {action}.")
     if action == "update":
         return ws.update(name, description=description, body=body, append=append, pin=pin, **fields)
-    return (
-        ws.confirm(name) if action == "confirm" else ws.contradict(name, body or append or description or "")
+    given = fields | {"description": description, "body": body, "append": append, "pin": pin}
+    seen = next(
+        (key for key in ("body", "append", "description") if given[key] and action == "contradict"), ""
     )
+    if unused := [key for key, value in given.items() if value not in (None, "", ()) and key != seen]:
+        raise invalid(
+            f"To {action} takes no {', '.join(unused)}.", "To change a memory, set action to update."
+        )
+    return ws.confirm(name) if action == "confirm" else ws.contradict(name, str(given.get(seen, "")))
 
 
 def memory_forget(ws: Workspace, name: Name) -> Any:
