@@ -40,13 +40,15 @@ def count(event: Event, reply: Reply) -> None:
         is_due = not event.subagent and _work(event) >= _ENOUGH and _is_wanted(event)
         if is_due and event.places.settings.save == "auto" and _is_unattended(event):  # `ask` needs a person
             _remind(event, reply, _MIDWAY)
+    elif not conversation.facts("work"):
+        conversation.note("work", "0")  # the tool hooks are wired, so `stop` need not read the transcript
 
 
 def stop(event: Event, reply: Reply) -> None:
     if event.continued or event.subagent or not _is_wanted(event) or _is_unattended(event):
         return
     work = _work(event)
-    if not work and event.host == "claude":  # the tool hooks may not be wired
+    if event.host == "claude" and not event.conversation.facts("work"):  # the tool hooks may not be wired
         calls = list(event.translator.past_calls(event))
         if any(_saves(call) or _edits_memory(event, call) for call in calls):
             event.conversation.note("saved")

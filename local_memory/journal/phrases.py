@@ -117,13 +117,17 @@ def next_step(text: str, *, labelled_only: bool = False) -> str:
 
 
 def gist(text: str, limit: int) -> str:
-    """The opening, in whole sentences where they fit."""
-    said = _sentences(text)
+    """The opening, in whole sentences where they fit, up to any list of next steps."""
+    lines = _lines(text)
+    labels = (
+        at for at, line in enumerate(lines) if at and _has(line, _NEXT_CLUES) and _is_label(line, _NEXT_LABEL)
+    )
+    said = _sentences("\n".join(lines[: next(labels, None)]))
     taken = said[0] if said else ""
     for sentence in said[1:]:
         if len(taken) + len(sentence) >= limit:
             break
-        taken += " " + sentence
+        taken += ("; " if taken[-1].isalnum() or taken[-1] == "`" else " ") + sentence
     return cut(taken, limit)
 
 
@@ -150,7 +154,7 @@ def _listed_under(text: str, label: str) -> list[str]:
     """The list, or the one line, under the last heading that says `label`."""
     lines = _lines(text)
     for at in range(len(lines) - 2, -1, -1):
-        if len(lines[at]) < 40 and re.fullmatch(rf"(?i)#*\s*{label}:?\s*", lines[at]):
+        if _is_label(lines[at], label):
             items = []
             for line in lines[at + 1 :]:
                 if not (bullet := re.match(_BULLET, line)):
@@ -158,6 +162,10 @@ def _listed_under(text: str, label: str) -> list[str]:
                 items.append(line[bullet.end() :].strip())
             return items or [lines[at + 1].strip()]
     return []
+
+
+def _is_label(line: str, label: str) -> bool:
+    return len(line) < 40 and bool(re.fullmatch(rf"(?i)#*\s*{label}:?\s*", line))
 
 
 def _plain(sentence: str) -> str:

@@ -97,6 +97,7 @@ def resume(journal: Journal, branch: str | None = None) -> Resume:
     step = _next(said, summaries)
     used = {each.id for each in (*map(decided.get, decisions), step, last) if each}
     path = plans.find(journal.places)
+    troubles = [trouble for trouble in failures.standing(journal) if _lasts(trouble, last)]
     return Resume(
         branch=branch or None,
         last=last,
@@ -104,19 +105,24 @@ def resume(journal: Journal, branch: str | None = None) -> Resume:
         next=step.next if step else None,
         plan=plans.open_items(path) if path else [],
         plan_file=relative(path, journal.top) if path else None,
-        warnings=[warning.of_trouble(each) for each in failures.standing(journal) if _lasts(each, last)],
+        warnings=[warning.of_trouble(trouble) for trouble in sorted(troubles, key=_is_bare)],
         elsewhere=_elsewhere(journal, branch),
         events=[event for event in events if event.id in used],
     )
 
 
 def _lasts(trouble: failures.Trouble, last: Event | None) -> bool:
-    """A red test or a throwaway script is news only from the conversation that is being resumed."""
+    """A red test or a throwaway command is news only from the conversation that is being resumed."""
     failure = trouble.last
     if failure.source == "log" or trouble.fix or not last or failure.conversation == last.conversation:
         return True
-    is_of_the_moment = is_about_code(failure.error) or Invocation(failure.command).is_inline_script
+    is_of_the_moment = is_about_code(failure.error) or Invocation(failure.command).is_throwaway
     return not is_of_the_moment or failure.time > last.time
+
+
+def _is_bare(trouble: failures.Trouble) -> bool:
+    """Seen once, by a hook, with no fix. These must not crowd out the others."""
+    return not trouble.fix and len(trouble.evidence) == 1 and trouble.last.source != "log"
 
 
 def _progress(journal: Journal, branch: str | None) -> tuple[list[Event], list[Event]]:

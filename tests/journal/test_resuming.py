@@ -68,6 +68,20 @@ def test_red_tests_and_throwaway_scripts_go_with_their_conversation(talk, ws):
     assert [warning.command for warning in ws.resume().warnings] == ["make docs"]
 
 
+def test_a_failure_with_a_fix_is_not_crowded_out(talk, ws):
+    chat = talk()
+    chat.run("npm install", "npm error ERESOLVE", 1)
+    chat.run("pnpm install")
+    for n in range(6):
+        chat.run(f"./probe-{n}", "Connection refused", 7)
+    assert "`pnpm install` worked instead" in ws.resume().text
+
+
+def test_lists_in_a_reply_stay_readable(talk, ws):
+    talk().reply("## Summary\n\n- Built `a`\n- Fixed b\n\n**Next steps:**\n1. Deploy\n2. Tag it\n\nShall I?")
+    assert (ws.resume().last.text, ws.resume().next) == ("Built `a`; Fixed b", "Deploy; Tag it")
+
+
 def test_a_no_break_space_is_a_space(talk, ws):
     talk().reply("We went with Redis. Next step: size it.".replace(" ", "\xa0"))
     assert (ws.resume().decisions, ws.resume().next) == (["We went with Redis."], "size it.")

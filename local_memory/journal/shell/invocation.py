@@ -18,7 +18,14 @@ _LOOKING_GIT = """status diff log show branch grep blame ls-files ls-tree rev-pa
 shortlog reflog cat-file merge-base rev-list config tag"""
 _LOOKS, _GIT_LOOKS = frozenset(_LOOKING.split()), frozenset(_LOOKING_GIT.split())
 _SETTING = frozenset(("cd", "pushd", "popd", "export", "source", ".", "unset", "nvm", "conda", "ulimit"))
-_INLINE = (("python", "-c"), ("node", "-e"), ("node", "-p"), ("ruby", "-e"), ("perl", "-e"), ("php", "-r"))
+_THROWAWAY = (
+    ("python", "-c"),
+    ("node", "-e"),
+    ("ruby", "-e"),
+    ("perl", "-e"),
+    ("php", "-r"),
+    ("git", "commit"),
+)
 _CHATTER = ("-v", "-vv", "-vvv", "-q", "-qq", "--verbose", "--quiet", "--silent", "--no-color", "--no-pager")
 _CHATTER_STARTS = ("--color", "--tb=", "--progress", "NO_COLOR=", "FORCE_COLOR=", "PYTHONUNBUFFERED=")
 
@@ -69,11 +76,11 @@ class Invocation:
         return whole and bool(self.work)
 
     @property
-    def is_inline_script(self) -> bool:
-        """Whether it brings its own code, as `python -c` does."""
+    def is_throwaway(self) -> bool:
+        """Whether it brings its own code or message, as `python -c` does, and so will hardly be run again."""
         pairs = (pair for step, _ in self.work for pair in zip(step.words, step.words[1:], strict=False))
         return any(
-            (parsing.program_name(name).rstrip("0123456789."), flag) in _INLINE for name, flag in pairs
+            (parsing.program_name(name).rstrip("0123456789."), flag) in _THROWAWAY for name, flag in pairs
         )
 
     @property

@@ -94,6 +94,13 @@ def test_without_tool_hooks_the_transcript_tells(told, repo, tmp_path, path, due
     assert bool(told("stop", transcript_path=str(transcript))) == due
 
 
+def test_with_tool_hooks_an_edit_that_was_denied_is_no_work(told, edit, repo, tmp_path):
+    edit(tool="Read")
+    call = {"type": "tool_use", "name": "Write", "input": {"file_path": str(repo / "a.py")}}
+    (transcript := tmp_path / "t.jsonl").write_text(json.dumps({"message": {"content": [call]}}))
+    assert told("stop", transcript_path=str(transcript)) == ""
+
+
 def test_without_an_id_it_could_loop_so_it_stays_silent(told, edit):
     edit(session_id="")
     assert told("stop", session_id="") == ""

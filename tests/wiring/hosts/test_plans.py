@@ -233,10 +233,12 @@ def test_harness_kit_first(ws, repo, snapshot):
     assert snapshot(repo) == before
 
 
-def test_harness_kit_afterwards_is_taken_over_again(ws, repo):
+@pytest.mark.parametrize("repair", [["init"], ["doctor", "--fix"]])
+def test_harness_kit_afterwards_is_taken_over_again(ws, repo, cli, repair):
     ws.init()
     add_harness_kit(repo)
-    ws.init()
+    assert cli(*repair).status == 0
+    assert "local-memory.sh" in (repo / ".claude/hooks/memory-stop-reminder.sh").read_text()
     assert len(commands(repo, "Stop")) == 1 and "CLAUDE_PROJECT_DIR" in commands(repo, "Stop")[0]
     ws.uninstall()
     assert json.loads((repo / ".claude/settings.json").read_text()) == {"hooks": {"Stop": [ITS_ENTRY]}}
