@@ -26,7 +26,7 @@ def differing(overlap: Overlap) -> Iterator[tuple[Word, Word]]:
         if grouped("opposites", one.term, other.term):
             found = not (one.subject and other.subject) or not (_has_verb(a) or _has_verb(b))
         elif grouped("rivals", one.term, other.term):
-            found = in_place or (_may_be_choice(one) and _may_be_choice(other))
+            found = in_place or (_may_be_choice(one, other) and _may_be_choice(other, one))
         else:
             # "We use X for mail" leaves no room for Y, where "we use X" does.
             purpose = any(word.lead in ("for", "as", "to") for word in a.words + b.words)
@@ -75,8 +75,9 @@ def _has_verb(claim: Claim) -> bool:
     return not all(word.subject for word in claim.words)
 
 
-def _may_be_choice(word: Word) -> bool:
-    return not word.subject and word.lead not in ("for", "if", "of") and not has("open", word.verb)
+def _may_be_choice(word: Word, rival: Word) -> bool:
+    tool = word.lead in ("with", "using") and rival.verb == "use"  # "install with X", "use Y to install"
+    return not word.subject and word.lead not in ("for", "if", "of") and (tool or not has("open", word.verb))
 
 
 def _is_value(claim: Claim, word: Word) -> bool:

@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from local_memory.similarity import lexicon
+from local_memory.similarity import claims, lexicon, statements
 from local_memory.similarity.claims import Claim
-from local_memory.similarity.judge import Text
+from local_memory.similarity.judge import MOST_STATEMENTS, Text
 
 _RAREST = 5  # terms of a statement that make its keys
 _WINDOW = 4  # descriptions seen on each side under a crowded key
@@ -24,18 +24,27 @@ Terms = frozenset[str]
 
 def propose(texts: Sequence[Text]) -> set[tuple[int, int]]:
     """Pairs of positions in `texts`, the lower first."""
-    heads = [_solid(text.head) for text in texts]
-    wholes = [head | text.body_terms for head, text in zip(heads, texts, strict=True)]
+    heads = [_solid(claims.read(text.description)) for text in texts]
     shelf = _Shelf(heads)
-    found = set(_same_bodies(texts))
+    found: set[tuple[int, int]] = set()
+    # Most bodies are never judged, so none is read as claims here, and their terms are kept compact.
+    bodies: list[tuple[str, ...]] = []
     for own, text in enumerate(texts):
-        for share, other in shelf.nearest(heads[own], own, _LOOSE)[:_BEST]:
-            few_apart = len(heads[own] ^ heads[other]) <= 3
-            if share >= _CLOSE or few_apart or _share(wholes[own], wholes[other]) >= _LOOSE:
-                found.add((own, other))
-        for terms in map(_solid, text.details[:_SENTENCES]):
+        sentences = [claims.rough_terms(each) for each in statements.split(text.body)[:MOST_STATEMENTS]]
+        bodies.append(tuple(sorted(set().union(*sentences))))
+        for terms in (frozenset(map(lexicon.family, each)) for each in sentences[:_SENTENCES]):
             if len(terms) > 2:
                 found.update((own, other) for _, other in shelf.nearest(terms, own, _CLOSE, rarest=3)[:1])
+    found.update(_same_bodies(bodies))
+
+    def whole(number: int) -> Terms:
+        return heads[number].union(bodies[number])
+
+    for own in range(len(texts)):
+        for share, other in shelf.nearest(heads[own], own, _LOOSE)[:_BEST]:
+            few_apart = len(heads[own] ^ heads[other]) <= 3
+            if share >= _CLOSE or few_apart or _share(whole(own), whole(other)) >= _LOOSE:
+                found.add((own, other))
     return {(min(pair), max(pair)) for pair in found}
 
 
@@ -81,11 +90,11 @@ def _solid(claim: Claim) -> Terms:
     return frozenset(map(lexicon.family, claim.solid_terms or claim.terms))
 
 
-def _same_bodies(texts: Sequence[Text]) -> Iterator[tuple[int, int]]:
+def _same_bodies(bodies: list[tuple[str, ...]]) -> Iterator[tuple[int, int]]:
     """A copied body gives a copy away whatever its description says."""
-    last: dict[Terms, int] = {}
-    for number, text in enumerate(texts):
-        if text.body_terms in last:
-            yield last[text.body_terms], number
-        if text.body_terms:
-            last[text.body_terms] = number
+    last: dict[tuple[str, ...], int] = {}
+    for number, terms in enumerate(bodies):
+        if terms in last:
+            yield last[terms], number
+        if terms:
+            last[terms] = number

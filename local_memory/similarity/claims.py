@@ -15,7 +15,19 @@ _STATUS = re.compile(r"[2-5][0-2]\d")
 _VERSION_WORDS = frozenset(
     ["version", "required", "needed", "used", "supported", "pinned", "minimum", "default", "current"]
 )
+# These report a change that has been made; after one of `_HABITUAL`, something that is done regularly.
+_SWITCHED = frozenset(["switched", "moved", "migrated", "changed", "ported", "replaced"])
+_STEPPED = frozenset(
+    ["upgraded", "downgraded", "bumped", "raised", "lowered", "increased", "decreased", "reduced"]
+)
+_HABITUAL = frozenset(["is", "are", "be", "get", "gets", "a", "an", "the", "all", "each", "every", "only"])
 _BREAKS = frozenset([";", "—", "–", " - ", "；", "。", "but", "mais", "aber", "pero"])
+
+_NOT_SOLID = _BREAKS.union(
+    "(),:，、",
+    *map(lexicon.words, ("stop", "auxiliary", "preposition", "toward", "negation", "contrast", "reason")),
+    *map(lexicon.words, ("condition", "earlier", "later", "light", "light-verb")),
+)
 
 
 class Word(NamedTuple):
@@ -51,7 +63,7 @@ class _Reader:
         self.numbers: list[Quantity] = []
         self.mentions: set[str] = set()
         self.clause = 0  # where the present clause starts in `words`
-        self.negated = self.rejecting = False
+        self.negated = self.rejecting = self.changed = False
         self.in_subject = True
         self.aside = ""  # what ends the aside that we are in
         self.lead = self.verb = ""
@@ -74,6 +86,9 @@ class _Reader:
         verb = not token.code and (has("verb", term) or has("light-verb", term))
         light = not token.code and (has("light", term) or has("light-verb", term))
         verb &= not noun and not token.name
+        light &= not (
+            term == "format" and (verb or token.folded == "formatting")
+        )  # the act, not "the format"
         if verb:
             self.in_subject, self.lead = False, "if" if self.lead == "if" else ""
         weight = LIGHT if light else VERB if verb else THING
@@ -82,6 +97,19 @@ class _Reader:
         self.words.append(Word(term, token.text, weight, name, self.rejecting, self.rejecting, *place))
         if verb or (self.lead == "is" and token.folded.endswith("ed")):
             self.verb = term
+
+    def _change(self, word: str, previous: str) -> None:
+        """Take in a verb that reports a change. The old choice is turned down, as by "instead of"."""
+        self.in_subject, self.lead, self.verb = False, "", "switch"
+        if word != "replaced":
+            self.changed = True
+        elif previous not in ("was", "were", "been"):
+            self.rejecting = True
+        else:
+            self.words[self.clause :] = [
+                word._replace(negated=True, rejected=True) if word.name else word
+                for word in self.words[self.clause :]
+            ]
 
     def grammar(self, token: Token, previous: str, following: str) -> bool:
         """Take in a word that shapes the sentence; false for one that carries its content."""
@@ -101,6 +129,9 @@ class _Reader:
             self.aside = self.aside or ";"
         elif self.aside:
             return has("stop", word) or has("auxiliary", word) or has("negation", term)
+        elif (word in _SWITCHED or word in _STEPPED) and previous not in _HABITUAL and not self.negated:
+            self._change(word, previous)
+            return word in _SWITCHED  # the others say in which direction
         elif has("contrast", word) or (word == "over" and self.verb in ("prefer", "choose", "pick", "use")):
             lacking = has("lacking", word)
             if lacking and self.negated:  # "never merge without a review" asks for a review
@@ -115,6 +146,8 @@ class _Reader:
             self.lead = "if"
         elif has("auxiliary", word):
             self.in_subject, self.lead = False, "is"
+        elif self.changed and "from" in (word, self.lead) and word in ("from", "to"):
+            self.rejecting, self.lead = word == "from", word
         elif has("preposition", word) or has("toward", word):
             self.lead = word
             self.rejecting &= not (self.words and self.words[-1].rejected)
@@ -138,7 +171,7 @@ class _Reader:
             self.side, self.lead = side, ""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def read(sentence: str) -> Claim:
     found = tokens.split(sentence[:_LONGEST])
     folded = ["", *(token.folded for token in found), ""]
@@ -157,7 +190,8 @@ def read(sentence: str) -> Claim:
         ):
             reader.add(Token(number.text, token.folded, f"#{number.value}", name=True, code=True))
         elif not (reader.aside or reader.rejecting):
-            reader.numbers.append(number)
+            written = " ".join(each.text for each in found[at : at + taken])
+            reader.numbers.append(number._replace(text=written))
         at += taken
     reader.end_clause()
     terms: dict[str, Word] = {}
@@ -165,6 +199,21 @@ def read(sentence: str) -> Claim:
         if word.term not in terms or (terms[word.term].negated and not word.negated):
             terms[word.term] = word
     return Claim(sentence, tuple(reader.words), tuple(reader.numbers), terms, frozenset(reader.mentions))
+
+
+def rough_terms(sentence: str) -> set[str]:
+    """About what `read(sentence).solid_terms` gives, for a fraction of the work: enough to find candidates."""
+    found, aside = set(), ""
+    for token in tokens.split(sentence[:_LONGEST]):
+        word = token.folded
+        if token.code or not (word in _NOT_SOLID or token.term in _NOT_SOLID or quantities.is_part(word)):
+            if not aside:
+                found.add(token.term)
+        elif word in _BREAKS or word == aside:
+            aside = ""
+        elif not aside and (word == "(" or (found and has("reason", word))):
+            aside = ")" if word == "(" else ";"
+    return found
 
 
 def _subject_end(found: list[Token]) -> int:

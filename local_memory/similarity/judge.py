@@ -10,7 +10,7 @@ from local_memory.similarity.overlap import Overlap
 from local_memory.similarity.verdicts import UNRELATED, Verdict
 from local_memory.text import cut
 
-_MOST_STATEMENTS = 40  # of one body; this bounds the cost of a pair
+MOST_STATEMENTS = 40  # of one body; this bounds the cost of a pair
 _DATED = re.compile(r"\d{4}-\d\d-\d\d")
 _SAME_TOPIC = 0.5
 _NEAR_TOPIC = 0.45
@@ -43,7 +43,7 @@ class Text:
 
     @cached_property
     def details(self) -> list[Claim]:
-        return [claims.read(sentence) for sentence in self.sentences[:_MOST_STATEMENTS]]
+        return [claims.read(sentence) for sentence in self.sentences[:MOST_STATEMENTS]]
 
     @cached_property
     def title_terms(self) -> frozenset[str]:

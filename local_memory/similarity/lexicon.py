@@ -95,6 +95,11 @@ def has(kind: str, word: str) -> bool:
     return word in _classes[kind]
 
 
+def words(kind: str) -> set[str]:
+    return _classes[kind]
+
+
+@lru_cache(maxsize=65536)
 def family(word: str) -> str:
     """One key for all the choices that rule each other out; any other term stands for itself."""
     lines = _groups["rivals"].get(word) or _groups["opposites"].get(word)

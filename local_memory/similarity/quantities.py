@@ -37,6 +37,7 @@ _PERIODS = {
     "hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week", "monthly": "month",
     "yearly": "year", "annually": "year",
 }  # fmt: skip
+_WORDS = frozenset([*_UNITS, *_SPELLED, *_PERIODS])
 _NUMBER = re.compile(r"[v$€£]?(\d+(?:[.,:_-]\d+)*)(?:\.x|\+)?-?([a-z%]*)")
 _THOUSANDS = re.compile(r"\d{1,3}(?:[,_]\d{3})+")
 _DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
@@ -71,11 +72,16 @@ def _digits(text: str) -> str:
 
 
 def _unit(text: str) -> str:
-    return "".join(filter(str.isalpha, text))
+    return "".join(filter(str.isalpha, text.casefold()))
 
 
 def unit(word: str) -> tuple[str, float] | None:
     return _UNITS.get(word) or (_UNITS.get(word[:-1]) if len(word) > 2 and word.endswith("s") else None)
+
+
+def is_part(word: str) -> bool:
+    """Whether a folded word is a number or a unit."""
+    return word in _WORDS or (word[-1:] == "s" and word[:-1] in _WORDS) or bool(_NUMBER.fullmatch(word))
 
 
 def read(word: str, following: str) -> tuple[Quantity, int] | None:

@@ -61,6 +61,8 @@ def _adds_a_fact(overlap: Overlap, common: float) -> bool:
     for claim, other, news in sides:
         ordered = any(word.side for word in claim.words) and not any(word.side for word in other.words)
         own = sum(word.weight for word in news if word.weight > LIGHT)
+        if any(word.lead == "from" for word in claim.words) and any(w.name and w.lead == "to" for w in news):
+            return True  # "rows go from A to B" is more than "rows are in A"
         if own + 1.5 * len(_unmatched(claim, other)) + 0.7 * ordered > _MOST_OWN * common:
             return True
     return False

@@ -29,8 +29,9 @@ class Token(NamedTuple):
 
 
 def split(sentence: str) -> list[Token]:
-    sentence = _CONTRACTION.sub(lambda match: f"{_auxiliary(match[1])} not", sentence)
-    if max(sentence, default="") >= "\u3040":  # compiling these ranges takes milliseconds
+    if "'" in sentence or "’" in sentence:
+        sentence = _CONTRACTION.sub(lambda match: f"{_auxiliary(match[1])} not", sentence)
+    if not sentence.isascii() and max(sentence) >= "\u3040":  # compiling these ranges takes milliseconds
         sentence = re.sub(f"[{_UNSPACED}]+", r" \g<0> ", sentence)
     pieces = _TOKEN.findall(sentence)
     words = [piece for piece in pieces if piece[0].isalpha()]
@@ -96,6 +97,8 @@ def _pairs_of_characters(run: str) -> Iterator[Token]:
 
 
 def _join_phrases(tokens: list[Token]) -> list[Token]:
+    if lexicon.PHRASE_STARTS.isdisjoint([token.folded for token in tokens]):
+        return tokens
     joined = []
     at = 0
     while at < len(tokens):

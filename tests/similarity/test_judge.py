@@ -158,3 +158,54 @@ def test_a_number_that_ends_the_subject_names_a_thing_unless_it_is_a_version():
         compare("Blender 3 is required for exports", "Blender 4 is required for exports").kind
         == "contradiction"
     )
+
+
+@pytest.mark.parametrize(
+    ("old", "change", "new"),
+    [
+        ("Mail is sent through Postmark", "We switched mail from Postmark to SES", "Mail goes through SES"),
+        (
+            "We use Jest for unit tests",
+            "We migrated the unit tests from Jest to Vitest",
+            "Unit tests use Vitest",
+        ),
+        (
+            "The site is built with webpack",
+            "Vite replaced webpack for the site build",
+            "Vite builds the site",
+        ),
+        ("We use Redis for sessions", "Redis was replaced by Valkey for sessions", "Sessions use Valkey"),
+        (
+            "The worker pool size is 10",
+            "We raised the worker pool size from 10 to 20",
+            "The worker pool size is 20",
+        ),
+    ],
+)
+def test_a_reported_change_contradicts_the_old_state_and_not_the_new(old, change, new):
+    assert compare(old, change).kind == "contradiction"
+    assert compare(new, change).kind != "contradiction"
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Rows are moved from Postgres to BigQuery", "Rows are stored in Postgres"),
+        ("We moved images from S3 to R2", "Backups are stored in S3"),
+        ("Use ruff to lint Python", "Format Python with black"),
+    ],
+)
+def test_a_routine_or_another_job_is_unrelated(a, b):
+    assert compare(a, b).kind is None
+
+
+def test_the_reason_quotes_numbers_as_they_were_written():
+    assert compare("Uploads are capped at 25 MB", "Uploads are capped at 1 GB").reason == (
+        "one says 25 MB, the other 1 GB"
+    )
+
+
+def test_two_tools_for_one_job():
+    assert (
+        compare("Use uv to install dependencies", "Install dependencies with poetry").kind == "contradiction"
+    )
