@@ -27,28 +27,64 @@ staged() {
   git -c core.quotePath=false diff --cached --no-color --no-ext-diff "$@"
 }
 
-# Names the memories that cite a file which is going away. Only a whole path counts as a citation.
+# The folders of the files in $gone that hold no tracked file any more.
+emptied() {
+  git -c core.quotePath=false ls-files | GONE=$gone LC_ALL=C awk '
+    { path = $0; while (sub(/\/[^\/]*$/, "", path) && !(path in seen)) seen[path] = 1 }
+    END {
+      count = split(ENVIRON["GONE"], gone, "\n")
+      for (i = 1; i <= count; i++)
+        while (sub(/\/[^\/]*$/, "", gone[i]) && !(gone[i] in seen)) { seen[gone[i]] = 1; print gone[i] }
+    }'
+}
+
+# Names the memories that cite a file or folder which is going away, or a glob that loses its last file.
+# Only a whole path counts as a citation.
 mention_citations() {
   gone=$(printf '%s\n' "$changes" | sed -n 's/^D.//p' | grep -v -F -e .claude/memory/ -e "$store/" | head -n 500)
   [ -n "$gone" ] || return 0
-  printf '%s\n' "$gone" |
+  gone=$(printf '%s\n' "$gone" && emptied)
+  printf '%s\n' "$gone" '/*' '*.' |
     git -c core.quotePath=false grep --no-color --no-line-number --no-column -I -F -f - -- \
       ':(glob)**/.claude/memory/**/*.md' ":(glob)$store/**/*.md" ':(exclude,glob)**/archive/**' |
     GONE=$gone LC_ALL=C awk '
+      function mention(cited, fate) {
+        if (!said[memory, cited]++ && ++found <= 10) print "local-memory: " memory " cites " cited ", " fate "."
+      }
+      function dies(glob,    pattern, i, command, file, left) {
+        if (glob !~ /\//) glob = "**/" glob
+        pattern = glob
+        gsub(/\./, "[.]", pattern); gsub(/\*\*\//, "(.#/)?", pattern); gsub(/\*\*/, ".#", pattern)
+        gsub(/\*/, "[^/]#", pattern); gsub(/#/, "*", pattern)
+        for (i = 1; i <= count; i++) if (gone[i] ~ "^" pattern "$") {
+          command = "git ls-files -- \":(glob)" glob "\" \":(glob)" glob "/**\" | sed -n 1p"
+          left = (command | getline file)
+          close(command)
+          return !left
+        }
+        return 0
+      }
       BEGIN { count = split(ENVIRON["GONE"], gone, "\n") }
       {
         memory = substr($0, 1, index($0, ".md:") + 2)
         if (memory ~ /\/memory\/(INDEX|MEMORY|README|project|reference)\.md$/) next
+        line = " " substr($0, length(memory) + 2)
         for (i = 1; i <= count; i++) {
-          rest = " " substr($0, length(memory) + 2)
-          while (!((memory, i) in said) && (at = index(rest, gone[i]))) {
+          for (rest = line; (at = index(rest, gone[i])); ) {
             before = substr(rest, 1, at - 1)
             rest = "x" substr(rest, at + length(gone[i]))
-            if (before !~ /[^A-Za-z0-9_.\/-](\.\.?\/)*$/ || rest ~ /^x\.?[A-Za-z0-9_\/-]/) continue
-            if (gone[i] !~ /[.\/]/ && before !~ /[`\/[]$/) continue
-            said[memory, i] = 1
-            if (++found <= 10) print "local-memory: " memory " cites " gone[i] ", which this commit removes or renames."
+            if (before !~ /[^A-Za-z0-9_.\/-](\.\.?\/)*$/ || rest ~ /^x(\.?[A-Za-z0-9_-]|\/\.?[A-Za-z0-9_*-])/) continue
+            if (gone[i] ~ /[.\/]/ || before ~ /[`\/[]$/ || rest ~ /^x\//)
+              mention(gone[i], "which this commit removes or renames")
           }
+        }
+        # These characters alone make a word, so none can mean anything to the shell that dies() starts.
+        words = split(line, word, /[^A-Za-z0-9_.\/*-]+/)
+        for (n = 1; n <= words; n++) {
+          glob = word[n]; sub(/^\.\//, "", glob); sub(/[.\/]+$/, "", glob)
+          if (glob !~ /\*/ || glob !~ /[.\/]/ || glob ~ /^\*\*[^\/]|[^\/]\*\*$/) continue
+          if (!(glob in dead)) { verdict = dies(glob); dead[glob] = verdict }
+          if (dead[glob]) mention(glob, "which matches no file after this commit")
         }
       }
       END {

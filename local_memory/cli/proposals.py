@@ -87,6 +87,7 @@ def walk(ws: Workspace, only: str | None, *, commit: bool, dry_run: bool) -> Non
         try:
             resolution = _ask(ws, proposal, commit, dry_run)
         except typer.Abort:
+            output.say()
             break
         if resolution:
             show_resolution(latest := resolution, dry_run, last=False)

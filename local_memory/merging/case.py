@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from local_memory.changes.plan import ChangeSet
-from local_memory.merging import documents
+from local_memory.merging import documents, heads, pieces
 from local_memory.merging.origins import Origins
 from local_memory.merging.proposal import Proposal, Side, short_hash
 from local_memory.store import edits, layout, names
@@ -42,15 +42,27 @@ def side_of(project: Project, origins: Origins, entry: Entry) -> Side:
     return Side(project.handle(entry), text, author=author, commit=commit, confidence=entry.confidence)
 
 
+def draft_of(project: Project, one: Entry, other: Entry) -> str:
+    """Two memories for a person to make one of. Often it is their descriptions that disagree."""
+    bodies = [project.store(entry.scope).body(entry).rstrip("\n") + "\n" for entry in (one, other)]
+    head = decode(edits.edit(b"---\n---\n", {"description": one.description}))[0].removesuffix("---\n")
+    return f"{head}# or: {other.description}\n---\n\n{pieces.hunk('', bodies[0], bodies[1], 7)}"
+
+
 def put_text(changes: ChangeSet, store: Store, rel: str, text: str) -> None:
     """Write `text` in the encoding and with the line ends that the file has."""
     changes.write(store.path(rel), encode(text, decode(changes.read(store.path(rel)) or b"")[1]))
 
 
 def with_body(text: str, written: str) -> str:
-    """The file `text` with a body written by hand. One that has frontmatter stands for the whole file."""
-    written = written.strip("\n") + "\n"
-    return written if documents.cut(written)[0] else documents.cut(text)[0] + written
+    """The file `text` with a body written by hand.
+
+    Frontmatter that holds only a description sets that field. With more, it stands for the whole file.
+    """
+    head, (given, body) = documents.cut(text)[0], documents.cut(written.strip("\n") + "\n")
+    if given and set((new := heads.Head(given)).topic.items) == {"description"}:
+        given = decode(edits.edit(encode(head), {"description": new.value("description")}))[0]
+    return (given or head) + body
 
 
 def rewrite(project: Project, changes: ChangeSet, entry: Entry, written: str) -> None:

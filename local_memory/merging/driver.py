@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Callable
 
+from local_memory import atomic
 from local_memory.merging import documents, index_files
 from local_memory.merging.documents import Merged
 from local_memory.store import layout, pointers
@@ -30,7 +31,9 @@ def main(argv: list[str]) -> int:
             raise ValueError("it is not text")
         merged = merge_file(_in_store(path), old, mine, yours, lambda target: _summary(path, target))
         saved = [(s.encoding, s.bom, s.newline) for s in (old_style, style)]
-        _replace(ours, encode(merged.with_markers(int(size)), your_style if saved[0] == saved[1] else style))
+        atomic.write(
+            ours, encode(merged.with_markers(int(size)), your_style if saved[0] == saved[1] else style)
+        )
     except Exception as error:  # whatever it was, git's own merge must get its turn
         print(inert(f"local-memory: cannot merge {path} by statement: {error}"), file=sys.stderr)
         return FAILED
@@ -69,15 +72,3 @@ def _read(path: str) -> bytes:
     if len(data) > _LARGEST:
         raise ValueError("it is too large")
     return data
-
-
-def _replace(path: str, data: bytes) -> None:
-    """Write whole or not at all: the fallback needs our side intact."""
-    draft = f"{path}.merged"
-    try:
-        with open(draft, "wb") as file:
-            file.write(data)
-        os.replace(draft, path)
-    finally:
-        if os.path.exists(draft):
-            os.remove(draft)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from local_memory.changes.plan import ChangeSet
-from local_memory.merging import case, pieces
+from local_memory.merging import case
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
 from local_memory.merging.proposal import Proposal, short_hash
@@ -38,7 +38,7 @@ def _case(project: Project, origins: Origins, loop: list[Entry]) -> Case:
         summary=f"{' and '.join(members)} supersede each other, so none is current.",
         sides=(one, other),
         effects={name: f"Make {name} the current one." for name in members},
-        draft=pieces.rival_texts(*(origins.store.body(entry) for entry in loop[:2])),
+        draft=case.draft_of(project, *loop[:2]),
         blocking=True,
     )
 

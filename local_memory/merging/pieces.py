@@ -74,11 +74,6 @@ def hunk(base: str, ours: str, theirs: str, size: int, note: str = "") -> str:
     )
 
 
-def rival_texts(one: str, other: str) -> str:
-    """Two bodies as one conflict, for a person to make one text of."""
-    return hunk("", one.rstrip("\n") + "\n", other.rstrip("\n") + "\n", 7)
-
-
 def contains(longer: Sequence[Statement], shorter: Sequence[Statement]) -> bool:
     """Whether `longer` has all of `shorter`, in order."""
     texts = (statement.text for statement in longer)

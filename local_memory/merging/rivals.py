@@ -5,7 +5,7 @@ from itertools import combinations
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import invalid
-from local_memory.merging import case, pieces
+from local_memory.merging import case
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
 from local_memory.merging.proposal import Proposal, short_hash
@@ -46,7 +46,7 @@ def _case(project: Project, origins: Origins, pair: Pair) -> Case:
     winners = {
         label[w]: (w, lost) for w, lost in ((a, b), (b, a)) if w.scope == "team" or lost.scope != "team"
     }
-    effects = {name: f"Keep {name}, which supersedes {label[lost]}." for name, (_, lost) in winners.items()}
+    effects = {name: f"Keep {name}, and archive the other." for name in winners}
     effects |= dict.fromkeys(("distinct", "both"), "Keep both, and do not ask again.")
     one, other = (case.side_of(project, origins, entry) for entry in (a, b))
     relation = "are duplicates" if pair.kind == "duplicate" else "disagree"
@@ -57,7 +57,7 @@ def _case(project: Project, origins: Origins, pair: Pair) -> Case:
         summary=f"{one.label} and {other.label} {relation}: {pair.reason}.",
         sides=(one, other),
         effects=effects,
-        draft=pieces.rival_texts(*(project.store(entry.scope).body(entry) for entry in (a, b))),
+        draft=case.draft_of(project, a, b),
     )
 
     def apply(changes: ChangeSet, choice: str, written: str | None) -> None:

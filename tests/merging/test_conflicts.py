@@ -111,7 +111,7 @@ def test_committed_markers_get_their_base_from_history(diverge, text, ws, git, c
     assert (proposal.kind, [side.author for side in proposal.sides]) == ("contradiction", ["Ours", "Theirs"])
     assert ws.merge(proposal.id, "ours", commit=True).commit
     assert git("log", "-1", "--format=%s") == "chore(memory): consolidate gateway"
-    assert git("status", "--short") == "A  code.py"
+    assert git("status", "--porcelain") == "A  code.py"
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_two_names_for_one_subject(diverge, ws, git, look, theirs, kind):
     ws.merge(proposal.id, "project/Tokens.md", commit=True)
     assert [link.memory.name for link in ws.history("tokens")] == ["sessions", "tokens"]
     assert git("log", "-1", "--format=%s") == "chore(memory): consolidate tokens"
-    assert not git("status", "--short")
+    assert not git("status", "--porcelain")
     assert after_pull(look(), "HEAD~2") == []
 
 
@@ -126,4 +126,20 @@ def test_one_duplicate_settled_in_opposite_ways(diverge, ws, look, git):
         ("gateway", "superseded"),
         ("other", "active"),
     ]
-    assert (ws.merge_proposals(), ws.lint().problems, git("status", "--short")) == ([], [], "")
+    assert (ws.merge_proposals(), ws.lint().problems, git("status", "--porcelain")) == ([], [], "")
+
+
+def test_the_draft_for_two_memories_can_change_the_description(ws):
+    ws.add(THIRTY, name="tokens", body="Refresh is silent.", tags=["auth"])
+    ws.add(SIXTY, name="sessions", body="Ask Ana.")
+    (proposal,) = ws.merge_proposals()
+    head, _, _ = proposal.draft.partition("<<<<<<<")
+    assert head == f"---\ndescription: {SIXTY}\n# or: {THIRTY}\n---\n\n"
+    ws.merge(proposal.id, "tokens", body=head.replace("60", "45") + "Agreed in May.\n")
+    kept = ws.show("tokens")
+    assert (kept.description, kept.body, kept.tags) == (
+        SIXTY.replace("60", "45"),
+        "Agreed in May.\n",
+        ["auth"],
+    )
+    assert {link.memory.description for link in ws.history("tokens")} == {THIRTY, SIXTY, kept.description}

@@ -50,3 +50,9 @@ def guarded(git, attempt, put, repo):
         return not done and sum("clash.md" in line and "conflict" in line for line in said.split("\n")) == 1
 
     return check
+
+
+@pytest.fixture
+def log(tmp_path):
+    """Where a test's scripts say that they ran."""
+    return tmp_path / "log"

@@ -19,11 +19,6 @@ def fresh(ws, git, commit, repo):
     shutil.rmtree(repo / ".git/local-memory"), shutil.rmtree(repo / ".git/info")
 
 
-@pytest.fixture
-def log(tmp_path):
-    return tmp_path / "log"
-
-
 def test_a_clone_without_hooks_gets_the_hooks_path(fresh, ws, git, guarded, cli):
     assert ws.activate(dry_run=True).changes and git("config", "core.hooksPath", check=False) == ""
     assert cli("activate", "--json").json["changes"]

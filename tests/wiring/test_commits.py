@@ -115,6 +115,28 @@ def test_memories_that_cite_a_removed_file_are_mentioned(stand_in, git, attempt,
     assert done and cited == ["a.md cites db/schema.sql", "b.md cites my café.py"]
 
 
+def test_a_folder_or_glob_is_mentioned_when_its_last_file_goes(
+    stand_in, git, attempt, commit, put, repo, log
+):
+    stand_in(f'echo started >> "{log}"')
+    for name in ("jobs/mail/send.py", "jobs/mail/retry.py", "jobs/clean.py", "ops/run.rb", "db/1.sql"):
+        put(repo / name, name)
+    put("project/folder.md", "See `jobs/mail/`, then jobs/mail again. The scripts are in ops/.\n")
+    put("project/glob.md", '---\npaths: ["jobs/mail/**", db/*.sql]\n---\nRuby is in `*.rb`.\n')
+    put(
+        "project/alive.md", "---\npaths: [jobs, jobs/**/*.py, jobs/*]\n---\n**Ask ops**. `*.py`, `web/*.js`\n"
+    )
+    commit(), log.unlink()
+    git("mv", "jobs/mail", "jobs/post"), git("rm", "ops/run.rb", "db/1.sql")
+    done, said = attempt("commit", "-qm", "x")
+    cited = [line.split("/project/")[1].split(",")[0] for line in said.splitlines() if "cites" in line]
+    assert done and not log.exists()
+    assert cited == [
+        *(f"folder.md cites {name}" for name in ("jobs/mail", "ops")),
+        *(f"glob.md cites {name}" for name in ("jobs/mail/**", "db/*.sql", "*.rb")),
+    ]
+
+
 def test_the_dispatcher_runs_scripts_in_order_until_one_fails(script, attempt, repo):
     folder = repo / ".githooks/pre-commit.d"
     script(folder / "20 b.sh", "#!/usr/bin/env bash\n[[ -n x ]] && echo second; exit 3\n").chmod(0o644)

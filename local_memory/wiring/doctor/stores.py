@@ -59,7 +59,7 @@ def user_folders(project: Project) -> Iterator[Check]:
     places = project.places
     for folder, loss in (
         (places.cache, "searches are slow"),
-        (places.state, "there is no undo, trash or journal"),
+        (places.state, "there is no undo, trash or journal, and the agent's hooks keep silent"),
     ):
         nearest = next(path for path in ancestors(folder) if os.path.exists(path))
         if not os.path.isdir(nearest) or not os.access(nearest, os.W_OK):
