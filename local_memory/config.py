@@ -4,12 +4,13 @@ Hooks import this on every call, so it imports next to nothing until there is a 
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from local_memory import folders
 from local_memory.errors import LocalMemoryError, invalid
 
 Value = bool | int | str | list[str]
+FOLDER_LISTS = ("links", "trust")
 TEAM_FILE = ".claude/local-memory.toml"
 
 
@@ -57,11 +58,26 @@ def canonical(key: str) -> str:
     return key.strip().lower().replace("-", "_")
 
 
+def project_key(projects: Iterable[str], clone: str) -> str:
+    """How the user's `[projects."PATH"]` tables spell this clone: perhaps with `~`, or through a link."""
+    spelled = [name for name in projects if is_anchored(name)]
+    if clone in spelled:
+        return clone
+    return next((name for name in spelled if os.path.realpath(os.path.expanduser(name)) == clone), clone)
+
+
+def is_anchored(path: str) -> bool:
+    """Whether `path` means the same from every working directory."""
+    return "\0" not in path and os.path.isabs(os.path.expanduser(path))
+
+
 def coerce(key: str, value: object) -> Value:
     """`value`, from a file, a variable or the command line, as the type of the setting `key`."""
     setting = SETTINGS[key]
     word = str(value).strip()
     allowed = setting.allowed
+    if isinstance(value, bool) and "off" in allowed:
+        word = "on" if value else "off"
     if isinstance(setting.default, bool):
         if word.lower() in ("1", "true", "yes", "on", "0", "false", "no", "off"):
             return word.lower() in ("1", "true", "yes", "on")
@@ -72,11 +88,15 @@ def coerce(key: str, value: object) -> Value:
             return int(digits)
         wanted = f"a whole number from {allowed[0]} to {allowed[-1]}"
     elif isinstance(setting.default, list):
-        items = value if isinstance(value, list) else word.split(";")
+        items = value if isinstance(value, list | tuple) else word.split(";")
         parts = (", ".join(map(str, item)) if isinstance(item, list) else str(item) for item in items)
-        return [part.strip() for part in parts if part.strip()]
+        if not any(isinstance(item, dict) for item in (value, *items)):
+            return [part.strip() for part in parts if part.strip()]
+        wanted = 'a list such as ["one", "two"]'
     elif not allowed:
-        return word
+        if isinstance(value, str | os.PathLike):
+            return word
+        wanted = "text in quotes"
     elif word.lower() in allowed:
         return word.lower()
     else:
@@ -133,7 +153,7 @@ class Settings:
         if self.problems:  # the unreadable file may be the one that turns capture off
             self.capture = False
         projects = user.pop("projects", {})
-        here = projects.get(clone) if isinstance(projects, dict) else None
+        here = projects.get(project_key(projects, clone)) if isinstance(projects, dict) else None
         self._take(user, "user", user_file())
         self._take(here if isinstance(here, dict) else {}, "project", user_file())
         team = os.path.join(root, TEAM_FILE)
@@ -165,7 +185,17 @@ class Settings:
                 self.problems.append(f"{where}: {key} is each user's own setting, ignored here.")
             else:
                 try:
-                    setattr(self, key, coerce(key, value))
+                    found = coerce(key, value)
+                    if key in FOLDER_LISTS and source != "environment" and isinstance(found, list):
+                        found = self._anchored(found, f"{where}: {key}")
+                    setattr(self, key, found)
                     self.sources[key] = source
                 except LocalMemoryError as error:
                     self.problems.append(f"{where}: {error.message} It is ignored.")
+
+    def _anchored(self, paths: list[str], where: str) -> list[str]:
+        """`trust = ["."]` would trust whichever repo one is in."""
+        self.problems += [
+            f"{where}: {path!r} is no full path, ignored." for path in paths if not is_anchored(path)
+        ]
+        return list(filter(is_anchored, paths))

@@ -59,3 +59,33 @@ def test_read_only_can_be_turned_off_again(ws):
     ws.set_config("readonly", True)
     ws.set_config("readonly", "off")
     assert ws.add("A fact").changes
+
+
+def test_a_relative_folder_is_stored_whole_and_never_read_from_a_file(ws, put, repo, home, notes):
+    ws.set_config("trust", ".")
+    assert setting(ws, "trust") == ([str(repo)], "user")
+    put(home / "config/local-memory/config.toml", 'trust = [".", "~/work"]\n')
+    assert setting(ws, "trust") == (["~/work"], "user") and "no full path" in notes[-1]
+
+
+def test_a_projects_table_is_found_however_its_path_is_spelled(ws, put, repo, home):
+    (home / "code").symlink_to(repo)
+    path = put(home / "config/local-memory/config.toml", '[projects."~/code/"]\ncapture = false\n')
+    assert setting(ws, "capture") == (False, "project")
+    ws.set_config("capture", True, where="project")
+    assert path.read_text() == '[projects."~/code/"]\ncapture = true\n'
+
+
+@pytest.mark.parametrize("line", ["[synonyms]\npg = ['postgres']", "ollama_url = true", "links = [{a = 1}]"])
+def test_a_value_of_another_shape_is_a_warning(ws, put, home, notes, line):
+    put(home / "config/local-memory/config.toml", line)
+    assert {found.source for found in ws.config()} == {"default"} and "must be" in notes[0]
+
+
+def test_a_key_in_two_spellings_changes_in_both(ws, put, repo):
+    put(repo / ".claude/local-memory.toml", "Recall = 'on'\nrecall = false\n")
+    assert setting(ws, "recall") == ("off", "team")
+    ws.set_config("recall", "quiet")
+    assert setting(ws, "recall") == ("quiet", "team")
+    ws.set_config("recall", None)
+    assert setting(ws, "recall") == ("quiet", "default")

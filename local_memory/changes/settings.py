@@ -57,16 +57,28 @@ def plan_setting(
         table: MutableMapping[str, Any] = document
         if where == "project":
             projects = document.setdefault("projects", tomlkit.table(is_super_table=True))
-            table = projects.setdefault(project.places.clone, tomlkit.table())
-    except (ValueError, AttributeError, RecursionError) as error:
+            table = projects.setdefault(config.project_key(projects, project.places.clone), tomlkit.table())
+    except (ValueError, AttributeError, TypeError, RecursionError) as error:
         raise LocalMemoryError("bad-config", f"{path} cannot be read: {error}.", "Mend that file.") from None
-    spelled = next((name for name in table if config.canonical(name) == key), key)
-    if value is not None:
-        table[spelled] = config.coerce(key, value)
-    elif table.pop(spelled, None) is None:
+    spellings = [name for name in table if config.canonical(name) == key]
+    if value is None and not spellings:
         return
+    for spelled in spellings or [key]:
+        if value is None:
+            del table[spelled]
+        else:
+            table[spelled] = _stored(project, key, value)
     changes.write(path, encode(tomlkit.dumps(document), style))
     if _PRECEDENCE.index(source) > _PRECEDENCE.index(where):
         changes.note(f"The {source} value of {key} still overrides this one.")
     if key in ("hot_lines", "hot_bytes"):
-        changes.note("The next write, or `local-memory sync`, resizes the hot caches.")
+        which = "the hot caches" if where == "team" else "your personal hot cache, but not the team's"
+        changes.note(f"The next write, or `local-memory sync`, resizes {which}.")
+
+
+def _stored(project: Project, key: str, value: object) -> config.Value:
+    found = config.coerce(key, value)
+    if key not in config.FOLDER_LISTS or not isinstance(found, list):
+        return found
+    cwd = project.places.cwd
+    return [path if config.is_anchored(path) else os.path.normpath(os.path.join(cwd, path)) for path in found]

@@ -19,11 +19,14 @@ class IndexFile:
         self.existed = data is not None
         self._path = store.path(name)
         self._as_read = [line.text for line in self.lines]
+        self._unended = self.lines[-1] if text and not text.endswith("\n") else None
 
     def save(self, changes: ChangeSet) -> None:
         texts = [line.text for line in self.lines]
         if texts != self._as_read or not self.existed:
             text = "\n".join(texts) + "\n" if texts else ""
+            if self._unended and self._unended.kind != "pointer" and self.lines[-1:] == [self._unended]:
+                text = text[:-1]
             changes.write(self._path, encode(text, self.style), role="index")
 
 

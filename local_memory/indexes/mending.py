@@ -13,9 +13,15 @@ from local_memory.store.store import Store
 
 
 class Mender:
-    """`store` is the store after the change set, in which the files in `removed` went on purpose."""
+    """`store` is the store after the change set, in which the files in `removed` went on purpose.
 
-    def __init__(self, store: Store, changes: ChangeSet, wording: Wording, removed: set[str]) -> None:
+    `root` is the project's, from which people also spell their links.
+    """
+
+    def __init__(
+        self, store: Store, changes: ChangeSet, wording: Wording, removed: set[str], root: str
+    ) -> None:
+        self._root = root
         self._store = store
         self._changes = changes
         self._wording = wording
@@ -38,7 +44,7 @@ class Mender:
                     self._changes.note(f"{name}: removed a pointer to a missing file: {line.text}")
                 continue
             if line.plain and line.summary != entry.description:
-                lines[number] = line = self._reworded(entry, line)
+                lines[number] = line = self._reworded(name, entry, line)
             twin, twin_heading = first.setdefault(entry.rel, (number, heading))
             if twin != number and line.plain:
                 if line.text == lines[twin].text:
@@ -61,14 +67,20 @@ class Mender:
         unread = any(line.target.startswith(path) or path == "." for path in store.files.skipped)
         if unread or os.path.lexists(store.path(line.target)):
             return Line(line.text, "prose")
+        if os.path.isfile(os.path.join(self._root, line.target)):  # such as `docs/design.md`
+            return Line(line.text, "prose")
         moved = store.matching(layout.stem(line.target), aliases=False)
         return pointers.make(moved[0], line.summary) if len(moved) == 1 else line
 
-    def _reworded(self, entry: Entry, line: Line) -> Line:
+    def _reworded(self, name: str, entry: Entry, line: Line) -> Line:
         if not entry.described or not line.summary or says(line.summary, entry.description):
             return line
         if self._wording.was_description(entry, line.summary):
             return pointers.with_summary(line, pointers.summarise(entry.description))
+        if self._wording.is_redescribed(entry):
+            self._changes.note(
+                f"{name} keeps the summary that someone wrote for {entry.name}: {line.summary}"
+            )
         return line
 
     def _joined(self, entry: Entry, one: Line, other: Line) -> Line:

@@ -52,7 +52,8 @@ class _Sync:
         came_from = {arrivals[new]: old for new, old in moves if new in arrivals}
         self.moved = set(came_from)
         self.wording = Wording(project, base, changes, came_from)
-        self.mender = Mender(self.store, changes, self.wording, {r for r in planned if planned[r] is None})
+        removed = {rel for rel, data in planned.items() if data is None}
+        self.mender = Mender(self.store, changes, self.wording, removed, project.places.root)
 
         # A file that must not be edited is None, or is left out.
         self.index = self._mended(layout.INDEX)

@@ -67,6 +67,11 @@ class Wording:
         earlier = self._versions(rel) if ever else self._committed.get(rel, [])
         return any(says(summary, description) for description in earlier)
 
+    def is_redescribed(self, entry: Entry) -> bool:
+        """Whether this change set gives `entry` another description."""
+        before = self._store.entries.get(self._came_from.get(entry.rel, entry.rel))
+        return before is not None and before.description != entry.description
+
     def written_by_hand(self, entry: Entry, summaries: Iterable[str]) -> list[str]:
         """Those of `summaries` that are no copy of a description, present or past; each once."""
         return [

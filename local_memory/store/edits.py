@@ -93,12 +93,15 @@ def _with_field(text: str, field: str, value: Any, style: Style) -> str:
     if value is None or value == []:  # another spelling of the field must not show through
         for name, other, _ in reversed(list(known.located(text, blocks))):
             if name == field:
-                comments = "".join(f"{other.indent}{remark.strip()}\n" for remark in _comments(text, other))
-                text = text[: other.start] + comments + text[other.end :]
+                text = _without(text, other)
         return text
     lenient = any(flaw.field == field for flaw in parsed.problems)
     if parsed.fields.get(field) == value and not lenient:
         return text
+    if item and isinstance(value, list) and not parsed.unreadable():
+        lists = [other for name, other, _ in known.located(text, blocks) if name == field]
+        if len(lists) > 1 and field in known.KINDS:
+            return _across(text, field, lists, item, value, style)
     spelled = _spell(_native(field, value), style)
     if item:
         listed = isinstance(value, list) and not lenient and _as_block_list(text, field, item, value, style)
@@ -108,6 +111,23 @@ def _with_field(text: str, field: str, value: Any, style: Style) -> str:
     last = blocks[-1]
     indent = last.items[-1].indent if last.items else ""
     return f"{text[: last.end]}{indent}{field}: {spelled}\n{text[last.end :]}"
+
+
+def _across(text: str, field: str, lists: list[Item], main: Item, wanted: list[Any], style: Style) -> str:
+    """One list under several keys: each keeps its own items that stay, and `main` gains the new ones."""
+    held = {item: known.convert(field, known.read(known.KINDS[field], text, item)[0]) for item in lists}
+    new = [value for value in wanted if not any(value in values for values in held.values())]
+    for item in reversed(lists):
+        kept = [value for value in held[item] if value in wanted] + new * (item == main)
+        if kept != held[item]:
+            listed = kept and _as_block_list(text, field, item, kept, style)
+            text = listed or (_replace(text, item, _spell(kept, style)) if kept else _without(text, item))
+    return text
+
+
+def _without(text: str, item: Item) -> str:
+    comments = "".join(f"{item.indent}{remark.strip()}\n" for remark in _comments(text, item))
+    return text[: item.start] + comments + text[item.end :]
 
 
 def _comments(text: str, item: Item) -> list[str]:

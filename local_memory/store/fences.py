@@ -11,8 +11,8 @@ def after(fence: str, line: str) -> str:
     if not match:
         return fence
     run, rest = match.groups()
-    if fence:
-        return "" if run.startswith(fence) and not rest.strip() else fence
+    if fence:  # a list item can open one, but inside one it is code
+        return "" if line.lstrip().startswith(fence) and not rest.strip() else fence
     return "" if run[0] == "`" and "`" in rest else run
 
 

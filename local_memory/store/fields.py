@@ -39,8 +39,15 @@ _SPELLINGS = {key.replace("-", ""): key for key in KINDS} | {
     **dict.fromkeys(("date", "createdat", "datecreated"), "created"),
     **dict.fromkeys(("keywords", "tag"), "tags"),
 }
-_SCALARS = {"date": values.to_date, "confidence": values.to_confidence, "flag": values.to_flag}
+_SCALARS = {
+    "date": values.to_date,
+    "confidence": values.to_confidence,
+    "flag": values.to_flag,
+    "word": values.to_word,
+}
 _NOTHING = ("", "~", "null", "Null", "NULL")
+_NO_VALUE = r"(?i)\W*+(?:none|null|nil|false|n/a)?\W*+"  # as a template is filled in where nothing applies
+_PAIRS = ("``", "“”", "‘’")
 _NOT_WORDS = ("yes", "no", "on", "off", "true", "false", "null")
 _PLAIN = re.compile(r"[^\W\d_](?:[^:#\n]|:(?=\S)|(?<=\S)#)*+")
 _SIMPLE_LIST = re.compile(r"\[[\w./ -]*+(?:, ?[\w./][\w./ -]*+)*+\]")
@@ -142,7 +149,11 @@ def _as_typed(kind: str | None, raw: str, lines: list[str], item: Item) -> str |
         if outdented and kind != "text" and line.strip()[0] not in "-*#]":
             raise Unreadable("is followed by a line that is not `key: value`")
     if kind == "text":
-        return " ".join(lines[1:]) if re.fullmatch("[>|][+-]?", lines[0]) else typed
+        if re.search(r"\n[ \t]*+\n[^\s]", raw.replace("\n" + item.indent, "\n")):
+            raise Unreadable("runs on into what looks like the body, so a closing `---` may be missing")
+        if re.fullmatch("[>|][+-]?", lines[0]):
+            return " ".join(lines[1:])
+        return typed[1:-1] if _is_wrapped(typed) else typed
     for opening, closing in ("[]", "{}"):
         if typed[0] == opening and typed.count(opening) > typed.count(closing):
             raise Unreadable(f"opens a `{opening}` that is never closed")
@@ -153,6 +164,15 @@ def _as_typed(kind: str | None, raw: str, lines: list[str], item: Item) -> str |
     if kind in LIST_KINDS and typed[0] + typed[-1] == "[]" and not typed.startswith("[["):
         return values.to_list(typed[1:-1])
     return typed
+
+
+def _is_wrapped(typed: str) -> bool:
+    """`'it's late'` and `"C:\\Users"` are in quotes as a whole. `"Final" is not "final"` is not."""
+    quote = typed[0]
+    first = typed.find(quote, 1)
+    if quote not in "\"'" or typed[-1] != quote or first < 0:
+        return False
+    return first == len(typed) - 1 or typed[first + 1].isalnum()
 
 
 def _flatten(value: Any) -> Iterator[Any]:
@@ -169,16 +189,20 @@ def convert(field: str, value: Any) -> Any:
     if kind in LIST_KINDS:
         parts = values.to_list(value) if isinstance(value, str) and kind != "lines" else _flatten(value)
         items = [one_line(part) for part in parts]
+        if field == "tags":
+            items = [
+                tag for item in items for tag in re.split(" ?#" if item[:1] == "#" else "[，、] ?", item)
+            ]
+        if kind != "lines":
+            items = [item[1:-1] if item[:1] + item[1:][-1:] in _PAIRS else item for item in items]
         if kind == "names":
-            items = [values.to_name(item) for item in items if item.lower() != "none"]
-        elif field == "tags":
-            items = [tag for item in items for tag in (re.split(" ?#", item) if item[:1] == "#" else [item])]
+            items = [values.to_name(item) for item in items if not re.fullmatch(_NO_VALUE, item)]
         return list(dict.fromkeys(filter(None, items)))
     if isinstance(value, list) and len(value) <= 1:
         value = next(_flatten(value), "")
     if not isinstance(value, str):
         raise ValueError("it should be a single value")
     value = one_line(value)
-    if not value or (kind == "date" and value.lower() in ("never", "none")):
+    if not value or (kind == "date" and (value.lower() == "never" or re.fullmatch(_NO_VALUE, value))):
         return None
-    return value if kind == "text" else _SCALARS.get(kind, str.lower)(value)
+    return value if kind == "text" else _SCALARS[kind](value)

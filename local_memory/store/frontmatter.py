@@ -4,13 +4,26 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_OPENING = re.compile(r"(?:[ \t]*\n)*+[ \t]{0,3}---+[ \t]*\n")
-_CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.M)
+# Pasting brings no-break and zero-width spaces along, and joining files a second BOM.
+_SPACE = "[ \t\xa0\u200b\ufeff]"
+_OPENING = re.compile(rf"(?:{_SPACE}*+\n)*+({_SPACE}{{0,3}})---++(?:yaml)?{_SPACE}*+\n")
+_COMMENTS = re.compile(r"(?:\s*+<!--(?:[^-]|-(?!->))*+-->[ \t]*+\n)++")
 _KEY = re.compile(
     r"""([ \t]*+)(?:"([^"\n]*+)"|'([^'\n]*+)'|([\w$@][^:\n#]{0,100}?))[ \t]*+:(?=[ \t\n]|\Z)"""
     r"|([ \t]*+)([A-Za-z][\w-]{0,30}):(?!//)"  # a key typed without the space after it
 )
 _OURS = re.compile(r"(?im)^[ \t]*(?:name|description|type)[ \t]*:")
+# What was meant as frontmatter, in a place or a form that no tool reads as such.
+_FIELD_LINES = r"(?:(?:[\w-]++:|[ \t]++\S|- )[^\n]*+\n)++"
+_STRAY = (
+    (rf"\s*+(?:# [^\n]*+\n\s*+|```\w*+\n)---\n({_FIELD_LINES})---", "does not open the file"),
+    (rf"\s*+({_FIELD_LINES})---", "has no opening `---`"),
+    (
+        r"\s*+(?:---|\+\+\+|—)\n((?:(?!---|\+\+\+|—)[^\n]++\n)++)(?:---|\+\+\+|—)",
+        "is not YAML between `---` lines",
+    ),
+)
+_STRAY_KEY = r"(?m)^[^\w\n]{0,4}(?:name|description)[^\w\n]{0,3}[:=：]"
 
 
 class Item(NamedTuple):
@@ -42,6 +55,9 @@ class Split(NamedTuple):
 def split(text: str) -> Split:
     """Find the frontmatter of `text`, whose line ends are `\\n`."""
     first = _block(text, 0)
+    if not first and (comments := _COMMENTS.match(text)):  # a licence, or a linter's directive
+        first = _block(text, comments.end())
+        first = first if first and _OURS.search(text, first[0].start, first[0].end) else None
     if not first:
         return Split([], 0)
     block, end = first
@@ -51,6 +67,18 @@ def split(text: str) -> Split:
         if not own & {"name", "description"} and all(item.key for item in second[0].items):
             return Split([block, second[0]], second[1])
     return Split([block], end)
+
+
+def stray(text: str) -> tuple[Block, str] | None:
+    """For a text with no frontmatter: the lines that were meant as that, and what is wrong with them."""
+    for pattern, fault in _STRAY:
+        found = re.match(pattern, text[:4000])
+        if found and re.search(_STRAY_KEY, found[1]):
+            start, end = found.span(1)
+            line = text.count("\n", 0, start)
+            items = [item for item in _items(text, start, end, line + 1) if item.key]
+            return Block(start, end, max(line, 1), items), fault
+    return None
 
 
 def children(text: str, parent: Item) -> list[Item]:
@@ -66,7 +94,8 @@ def _block(text: str, at: int) -> tuple[Block, int] | None:
         return None
     start = opening.end()
     line = text.count("\n", 0, start)
-    closing = _CLOSING.search(text, start)
+    indent = " " * opening[1].count(" ")
+    closing = re.compile(rf"^(?:{indent})?(?:---+|\.\.\.){_SPACE}*+(?:\n|\Z)", re.M).search(text, start)
     if not closing:
         if not _OURS.match(text, start):
             return None

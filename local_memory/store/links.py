@@ -12,6 +12,7 @@ from local_memory.store.names import fold
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+FROM_ROOT = ".claude/memory/"  # agents often spell a link from the root of the repo
 _LINK = re.compile(
     r"(?P<ticks>`++)[^\n]{1,2000}?(?<!`)(?P=ticks)(?!`)"
     r"|(?<!\\)\[\[(?P<wiki>[^\[\]|#\n\\]++)[^\[\]\n]*+\]\]"
@@ -63,7 +64,11 @@ def is_relative(target: str) -> bool:
 
 def resolve(source: str, target: str) -> str:
     """The path from the store's root that a link in the file `source` leads to."""
-    return posixpath.normpath(posixpath.join(posixpath.dirname(source), target.replace("\\", "/")))
+    target = target.replace("\\", "/")
+    before, named, rest = target.partition(FROM_ROOT)
+    if named and before in ("", "./"):
+        return posixpath.normpath(rest)
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), target))
 
 
 def key(source: str, link: Link) -> str:

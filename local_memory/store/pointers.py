@@ -4,18 +4,17 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from local_memory.store import frontmatter, layout, links
+from local_memory.store import fences, frontmatter, layout, links
 from local_memory.text import inert, one_line
 
 OVERFLOW = "More memories: see [INDEX.md](./INDEX.md), or run `local-memory search WORDS`."
 
 _OURS = re.compile(r"- \[([^\[\]\\]*+)\]\(\./([\w-]++/[\w/-]++\.md)\) — (\S.*)")
 _POINTER = re.compile(
-    r"([ \t]*+)(?:[-*+]|\d+[.)])[ \t]++(\*\*|)"
+    r"(\s*+)(?:[-*+•]|\d+[.)])\s*+(\[[ xX]\]\s++|[^\w\s\[*!<`]{1,8}+\s++|)(\*\*|)"
     r"(?:\[((?:[^\]\\]|\\.)*+)\]\(<?((?:[^()#>]|\([^()]*+\))+?\.[mM][dD])(#[^)>]*+)?>?(?: \"[^\"]*+\")?\)"
-    r"|\[\[([^\]|#]++)[^\]]*+\]\])\2[ \t]*+(?:(?:[—–:]|--?(?=\s))[ \t]*+)?(.*)"
+    r"|\[\[([^\]|#]++)[^\]]*+\]\])\3\s*+(?:(?:[—–:]|--?(?=\s))\s*+)?(.*)"
 )
-_FENCE = re.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,}+)")
 _SPECIAL = re.compile(r"(?<![^\W_])@|\\(?=[\\@\[\]])|\[(?=\[)|\](?=[(\[])")
 
 
@@ -23,7 +22,7 @@ class Line(NamedTuple):
     """`kind` is `pointer`, `heading`, `blank`, `overflow`, `prose` or `hidden` (fence, comment, frontmatter).
 
     `target` is a path from the store's root, or a bare name if `wiki`. A `plain` pointer stands alone on
-    one unindented line: only those are ever moved or removed.
+    one unindented line, with no tick or emoji before it: only those are ever moved or removed.
     """
 
     text: str
@@ -45,13 +44,15 @@ def scan(text: str) -> list[Line]:
     for row in rows[skip:]:
         if closer:
             lines.append(Line(row, "hidden"))
-            closer = "" if _closes(row, closer) else closer
+            closer = _still_open(closer, row)
         elif ours := _OURS.fullmatch(row):
             lines.append(Line(row, "pointer", ours[2], ours[1], ours[3].rstrip(), True))
         else:
             line, closer = _classify(row)
-            if line.kind != "blank" and row[0] in " \t" and lines and lines[-1].plain:
-                lines[-1] = lines[-1]._replace(plain=False)  # it goes on, so it is somebody's paragraph
+            if line.kind != "blank" and row[0] in " \t":
+                above = next((n for n in reversed(range(len(lines))) if lines[n].kind != "blank"), None)
+                if above is not None:  # if that is a pointer, it goes on, so it is somebody's paragraph
+                    lines[above] = lines[above]._replace(plain=False)
             lines.append(line)
     return lines
 
@@ -61,7 +62,7 @@ def open_end(lines: list[Line]) -> int:
     closer, opened = "", len(lines)
     for number, line in enumerate(lines):
         if closer:
-            closer = "" if _closes(line.text, closer) else closer
+            closer = _still_open(closer, line.text)
         elif line.kind == "hidden":
             closer, opened = _classify(line.text)[1], number
     return opened if closer else len(lines)
@@ -100,10 +101,10 @@ def _escape(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text).replace("<!--", "&lt;!--")
 
 
-def _closes(row: str, closer: str) -> bool:
+def _still_open(closer: str, row: str) -> str:
     if closer == "-->":
-        return closer in row
-    return row.strip().startswith(closer) and not row.strip().strip(closer[0])
+        return "" if closer in row else closer
+    return fences.after(closer, row)
 
 
 def _classify(row: str) -> tuple[Line, str]:
@@ -111,8 +112,8 @@ def _classify(row: str) -> tuple[Line, str]:
     content = row.strip()
     if not content:
         return Line(row, "blank"), ""
-    if fence := _FENCE.match(row):
-        return Line(row, "hidden"), fence[1]
+    if fence := fences.after("", row):
+        return Line(row, "hidden"), fence
     if content.startswith("<!--"):
         return Line(row, "hidden"), "" if "-->" in content else "-->"
     if content == OVERFLOW:
@@ -120,12 +121,14 @@ def _classify(row: str) -> tuple[Line, str]:
     if re.match(r"#{1,6}(?:\s|$)", content):
         return Line(row, "heading"), ""
     found = _POINTER.fullmatch(row.rstrip())
-    if not found or (found[4] and not links.is_relative(found[4])):
+    if not found or (found[5] and not links.is_relative(found[5])):
         return Line(row, "prose"), ""
-    indent, _, label, path, fragment, name, summary = found.groups()
+    indent, mark, _, label, path, fragment, name, summary = found.groups()
+    plain = not (indent or mark)
     if name:
-        return Line(row, "pointer", name.strip(), name, summary, not indent, wiki=True), ""
+        return Line(row, "pointer", name.strip(), name, summary, plain, wiki=True), ""
     target = links.resolve("", unquote(path.strip()))
     if not layout.is_topic(target):
         return Line(row, "prose"), ""
-    return Line(row, "pointer", target, label, summary, not indent and not fragment), ""
+    plain = plain and not fragment and links.FROM_ROOT not in path  # in a personal store, that is not ours
+    return Line(row, "pointer", target, label, summary, plain), ""

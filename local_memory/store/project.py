@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from local_memory.errors import LocalMemoryError, invalid
-from local_memory.folders import located
+from local_memory.folders import located, relative, within
 from local_memory.store import broken, layout, values
 from local_memory.store.dates import Dates
 from local_memory.store.entry import Entry
@@ -50,7 +50,8 @@ class Project:
     @cached_property
     def _by_scope(self) -> dict[str, Store]:
         places = self.places
-        team = Store("team", places.team, self.note, places.team_refusal)
+        inner = relative(places.personal, places.team) if within(places.personal, places.team) else ""
+        team = Store("team", places.team, self.note, places.team_refusal, inner and inner + "/")
         same = places.personal == places.team and not team.refusal
         personal = team if same else Store("personal", places.personal, self.note)
         for note in places.notes:

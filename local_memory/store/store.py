@@ -19,12 +19,19 @@ from local_memory.text import decode
 class Store:
     """`scope` is `team`, `personal`, `global`, or `link:NAME` for another repo's store, which is only read.
 
-    A store with a `refusal` reads as empty, and that error answers any write to it.
+    A store with a `refusal` reads as empty, and that error answers any write to it. `apart` is a folder
+    in it, with its last `/`, that holds another store.
     """
 
     def __init__(
-        self, scope: str, root: str, note: Callable[[str], None], refusal: LocalMemoryError | None = None
+        self,
+        scope: str,
+        root: str,
+        note: Callable[[str], None],
+        refusal: LocalMemoryError | None = None,
+        apart: str = "",
     ) -> None:
+        self._apart = apart
         self.scope = scope
         self.root = Path(root)
         self.origin = scope[5:] if scope.startswith("link:") else None
@@ -43,16 +50,18 @@ class Store:
     def files(self) -> Scan:
         if self._base:
             return self._base.files
-        return Scan() if self.refusal else scan(str(self.root))
+        return Scan() if self.refusal else scan(str(self.root), self._apart)
 
     def changed_on_disk(self) -> bool:
         """Whether a file has come, gone or changed since this store was first looked at."""
-        return "files" in vars(self) and not self.refusal and scan(str(self.root)).stamps != self.files.stamps
+        looked = "files" in vars(self) and not self.refusal
+        return looked and scan(str(self.root), self._apart).stamps != self.files.stamps
 
     def after(self, planned: Mapping[str, bytes | None]) -> "Store":
         """This store with the files in `planned` written, or removed for None."""
-        future = Store(self.scope, str(self.root), self._note, self.refusal)
-        future._base, future._planned = self, dict(planned)
+        future = Store(self.scope, str(self.root), self._note, self.refusal, self._apart)
+        others = {rel for rel in planned if self._apart and rel.startswith(self._apart)}
+        future._base, future._planned = self, {rel: planned[rel] for rel in planned if rel not in others}
         return future
 
     @cached_property
@@ -93,10 +102,24 @@ class Store:
         return found
 
     def path(self, rel: str) -> Path:
-        return self.root / rel
+        return self.root / self._spelled(rel)
+
+    def _spelled(self, rel: str) -> str:
+        """`index.md` is INDEX.md, as on macOS and Windows, which could not check out both."""
+        if rel not in layout.INDEX_FILES or os.path.lexists(os.path.join(self.root, rel)):
+            return rel
+        return next((name for name in self._root_names if name.lower() == rel.lower()), rel)
+
+    @cached_property
+    def _root_names(self) -> list[str]:
+        try:
+            return sorted(os.listdir(self.root))
+        except OSError:
+            return []
 
     def read(self, rel: str) -> bytes | None:
         """A file's bytes; None if it is missing or is a link that leads out of the store."""
+        rel = self._spelled(rel)
         if rel in self._planned:
             return self._planned[rel]
         path = os.path.join(self.root, rel)
@@ -123,7 +146,7 @@ class Store:
 
     def lines(self, index: str) -> list[Line]:
         """The lines of one index file."""
-        if self._base and index not in self._planned:
+        if self._base and self._spelled(index) not in self._planned:
             return self._base.lines(index)
         if index not in self._lines:
             self._lines[index] = pointers.scan(self.text(index))

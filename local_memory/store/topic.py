@@ -40,6 +40,10 @@ def parse(text: str) -> Topic:
     for block in blocks:
         _check_limits(text[block.start : block.end])
     problems = _shape_flaws(text, blocks)
+    if not blocks and (stray := frontmatter.stray(text)):  # an edit would put a second block on top
+        blocks = [stray[0]]
+        _check_limits(text[stray[0].start : stray[0].end])
+        problems.append(Flaw("unreadable", stray[0].line, f"the frontmatter {stray[1]}"))
     found: dict[str, Any] = {}
     items: dict[str, Item] = {}
     ranks: dict[str, tuple[object, ...]] = {}
@@ -48,8 +52,11 @@ def parse(text: str) -> Topic:
         # Of several spellings: one with a value, the latest change, the top level, our own, the last.
         latest = value or "" if field == "last-updated" else ""
         rank = (value not in (None, []), latest, not nested, item.key.lower() == field)
+        earlier = found.get(field)
         if field and rank >= ranks.get(field, ()):
             found[field], items[field], ranks[field] = value, item, rank
+        if earlier and value and fields.KINDS.get(field) in fields.LIST_KINDS:  # `tags` and `keywords`
+            found[field] = list(dict.fromkeys([*earlier, *value]))
     if isinstance(inline := found.get("metadata"), dict):  # `metadata: {type: x}`, on one line
         for key, value in inline.items():
             if (field := fields.field_of(key)) in fields.KINDS and found.get(field) is None:

@@ -1,6 +1,7 @@
 """Dates, numbers, lists and names as people type them, in a file or in an option."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import date, timedelta
 from urllib.parse import unquote
@@ -22,7 +23,7 @@ _LEVELS |= {"low": TENTATIVE, "medium": CONFIRMED, "high": SETTLED}
 
 def to_date(text: str) -> str:
     """The ISO date that `text` spells. Raises ValueError for an impossible or ambiguous one."""
-    text = " ".join(text.split())
+    text = _bare(text)
     if found := re.fullmatch(_YEAR_FIRST, text):
         year, month, day = (int(part) for part in found.groups() if part)
     elif found := re.fullmatch(_YEAR_LAST, text):
@@ -47,7 +48,9 @@ def to_day(text: str) -> str:
 
 def _worded(text: str) -> tuple[int, int, int]:
     rest = re.sub(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:[A-Z]{3})?[+-]\d\d:?\d\d)?", " ", text)
-    words = re.findall(r"[^\W\d]{3,}", rest.lower())
+    words = re.findall(
+        r"[^\W\d]{3,}", re.sub(r"\bmar(?:di|tes|ted[iì])\b", "", rest.lower())
+    )  # Tuesday, not March
     months = [n for word in words for n, start in enumerate(_MONTHS, 1) if re.match(start, word)]
     numbers = sorted(re.findall("[0-9]+", rest), key=len)
     if len(months) != 1 or [len(number) for number in numbers] not in ([1, 4], [2, 4]):
@@ -56,7 +59,7 @@ def _worded(text: str) -> tuple[int, int, int]:
 
 
 def to_confidence(text: str) -> float:
-    word = text.strip().lower().replace(",", ".")
+    word = _bare(text).lower().replace(",", ".")
     try:
         number = _LEVELS.get(word) or float(word.rstrip("%")) / (100 if word.endswith("%") else 1)
     except ValueError:
@@ -66,8 +69,12 @@ def to_confidence(text: str) -> float:
     return number
 
 
+def to_word(text: str) -> str:
+    return _bare(text).lower().removesuffix(".")
+
+
 def to_flag(text: str) -> bool:
-    word = text.strip().lower()
+    word = to_word(text)
     if word not in ("true", "yes", "y", "on", "1", "false", "no", "n", "off", "0"):
         raise ValueError(f"{text!r} is neither true nor false")
     return word in ("true", "yes", "y", "on", "1")
@@ -97,3 +104,10 @@ def to_name(text: str) -> str:
         text = unquote(link[1])
     name = re.split("[|#]", text.strip().strip("[]`"))[0].strip().replace("\\", "/")
     return re.sub(r"(?i)^(?:\.\.?/)+|\.md$", "", name)
+
+
+def _bare(text: str) -> str:
+    """Without a remark in brackets, full-width forms, and the dashes that a word processor makes."""
+    if not text.isascii():
+        text = re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", text))
+    return re.sub(r" \([^()]*+\)$", "", " ".join(text.split()))

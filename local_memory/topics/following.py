@@ -100,7 +100,7 @@ class Follower:
 
     def _root_files(self) -> None:
         for name in layout.ROOT_FILES:
-            if name in self.source.files.stamps:
+            if self.source.path(name).name in self.source.files.stamps:
                 change = self._relinked_index if name in layout.INDEX_FILES else self._relinked
                 self._rewrite(self.source, name, partial(change, name))
 

@@ -250,3 +250,55 @@ def test_sync_twice_is_sync_once_and_loses_nothing(ws, put, team, home, monkeypa
                 assert line.text in after
             elif line.target in topics and line.summary != "Fact":
                 assert line.summary in "".join(texts.values())
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "- [x] [a](./project/a.md) — mine",
+        "- 🔥 [a](./project/a.md) — mine",
+        "- [a](.claude/memory/project/a.md) — mine",
+        "- ```\n  code\n  ```\n- [a](./project/a.md) — mine",
+    ],
+)
+def test_a_pointer_in_someones_own_style_is_not_doubled_and_follows_a_rename(ws, put, row):
+    put("project/a.md", memory("Fact"))
+    path = put("project.md", row + "\n")
+    ws.sync()
+    assert path.read_text() == row + "\n"
+    ws.rename("a", "b")
+    assert hot(path) == ["b"] and path.read_text().endswith("project/b.md) — mine\n")
+
+
+def test_a_link_to_a_file_of_the_repo_is_no_dead_pointer(ws, put, repo, personal):
+    put(repo / "docs/design.md", "# Design")
+    put("project/design.md", memory("Another design"))
+    rows = "- [design](docs/design.md) — read it first\n- [db](.claude/memory/project/db.md) — the team's\n"
+    indexes = put("project.md", rows), put(personal / "MEMORY.md", rows)
+    ws.sync()
+    assert all(rows in path.read_text() for path in indexes)
+
+
+def test_a_last_line_without_a_line_end_stays_so(ws, put):
+    put("project/b.md", memory("B"))
+    path = put("project.md", "- [b](./project/b.md) — B\n\nFooter")
+    ws.add("A", name="a")
+    assert path.read_text() == "- [a](./project/a.md) — A\n- [b](./project/b.md) — B\n\nFooter"
+
+
+def test_an_index_in_another_letter_case_is_that_index(ws, put, team):
+    put("project/a.md", "Text.")
+    paths = put("index.md", "- [a](./project/a.md) — my words\n"), put("Project.md", "# Ours\n")
+    assert ws.show("a").description == "my words"
+    ws.add("B", name="b")
+    ws.rename("a", "c")
+    assert [hot(path) for path in paths] == [["b", "c"]] * 2 and ws.show("b").hot
+    assert sorted(path.name for path in team.glob("*.md")) == ["Project.md", "index.md", "reference.md"]
+    assert ws.sync().changes == []
+
+
+def test_a_new_description_says_that_a_written_summary_stays(ws, put, notes):
+    ws.add("Postgres 16", name="a")
+    put("project.md", "- [a](./project/a.md) — we are on 16\n")
+    ws.update("a", description="Postgres 17")
+    assert notes[-1] == "project.md keeps the summary that someone wrote for a: we are on 16"

@@ -116,3 +116,12 @@ def test_one_folder_for_both_scopes_lists_once_and_warns(ws, notes, team, person
     ws.add("Mine", type="user")
     assert sorted(memory.name for memory in ws.list()) == ["mine", "ours"]
     assert any("will be shared" in note for note in notes)
+
+
+def test_a_personal_folder_inside_the_team_store_reaches_no_team_index(ws, put, home, team):
+    put(home / ".claude/settings.json", json.dumps({"autoMemoryDirectory": str(team / "local")}))
+    ws.add("Ours")
+    ws.add("Hush", type="user")
+    ws.sync()
+    assert [memory.id for memory in ws.list()] == ["team/project/ours", "personal/user/hush"]
+    assert not any("local/" in path.read_text() for path in team.glob("*.md"))

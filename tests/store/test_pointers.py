@@ -16,6 +16,8 @@ from local_memory.store import pointers
         ("1. **[A b](<a b.md>)** - text", "a b.md", "text"),
         ("- [a](a%20b.md) -j8 breaks it", "a b.md", "-j8 breaks it"),
         ("- [a](.\\project\\a.md)", "project/a.md", ""),
+        ("-\xa0[a](a.md)\xa0—\xa0text", "a.md", "text"),
+        ("•[a](a.md) — text", "a.md", "text"),
         ("- [[a|label]] – text", "a", "text"),
     ],
 )
@@ -31,6 +33,8 @@ def test_pointers_as_people_write_them(row, target, summary):
         "<!--\n- [a](./a.md) — x\n-->",
         "---\nlist:\n- [a](./a.md) — x\n---",
         "- [a](./a.md) — goes\n  on below",
+        "- [a](./a.md) — goes\n\n  on in a second paragraph",
+        "```\n- ```\n- [a](./a.md) — x\n```",
         "  - [a](./a.md) — nested",
         "- [a](../../docs/a.md) — outside",
         "- [a](https://example.com/a.md) — a URL",

@@ -27,8 +27,8 @@ def test_a_file_that_vanishes_before_it_is_read_stops_nothing(cli, put, team, mo
     put("a.md", "Stays.")
     gone = put("b.md", "Goes.")
 
-    def scanned_then_removed(root):
-        found = scan.scan(root)
+    def scanned_then_removed(root, apart):
+        found = scan.scan(root, apart)
         if root == str(team):
             gone.unlink(missing_ok=True)
         return found

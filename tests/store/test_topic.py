@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from local_memory.errors import LocalMemoryError
-from local_memory.store import topic
+from local_memory.store import edits, topic
 
 
 def read(head):
@@ -93,6 +93,18 @@ def test_a_description_is_what_was_typed(written):
         ("supersedes: [[old]]", "supersedes", ["old"]),
         ("supersedes: [[one]], [[two|label]]", "supersedes", ["one", "two"]),
         ("superseded_by: ./new.md", "superseded-by", ["new"]),
+        ("description: 'it's late'", "description", "it's late"),
+        ('description: "say "hi" now"', "description", 'say "hi" now'),
+        ('description: "C:\\Users is slow"', "description", "C:\\Users is slow"),
+        ('description: "Final" is not "final"', "description", '"Final" is not "final"'),
+        ("type: Ｒｅｆｅｒｅｎｃｅ.", "type", "reference"),
+        ("created: 2026\u201103\u201102 (first seen)", "created", "2026-03-02"),
+        ("created: mardi 7 avril 2026", "created", "2026-04-07"),
+        ("confidence: 0.7 (confirmed)", "confidence", 0.7),
+        ("tags: [“a”, ‘b’]", "tags", ["a", "b"]),
+        ("tags: [定时，导出、夜间]", "tags", ["定时", "导出", "夜间"]),
+        ("keywords: a, b\ntags: [b, c]", "tags", ["a", "b", "c"]),
+        ("paths: `src/a.py`, `b.py`", "paths", ["src/a.py", "b.py"]),
         ("guards: git push a,b", "guards", ["git push a,b"]),
         ("content: x\nhandler: y", "content", "x"),
     ],
@@ -122,6 +134,48 @@ def test_what_cannot_be_understood_has_a_line_and_spoils_nothing_else(written):
     assert [flaw.line for flaw in parsed.problems if flaw.kind == "unreadable"] == [3]
 
 
+@pytest.mark.parametrize("nothing", ["N/A", "—", "false", "(none)", "[null]", "-", "''"])
+def test_a_template_filled_in_with_nothing_retires_no_memory(nothing):
+    parsed = read(f"superseded-by: {nothing}\nexpires: {nothing}")
+    assert not any(parsed.fields.values()) and {flaw.kind for flaw in parsed.problems} <= {"lenient"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<!-- SPDX-License-Identifier: MIT -->\n\n---\ndescription: Found\n---\n",
+        "\ufeff---\ndescription: Found\n---\n",
+        "\u200b---\xa0\ndescription: Found\n---\xa0\n",
+        "---yaml\ndescription: Found\n---\n",
+        "  ---\n  description: Found\n  ---\n",
+    ],
+)
+def test_frontmatter_as_it_is_pasted(text):
+    parsed = topic.parse(text + "Body\n")
+    assert (parsed.fields, parsed.body, parsed.problems) == ({"description": "Found"}, "Body\n", [])
+    edited = edits.edit(text.encode(), {"description": "Other"})
+    assert edited == text.replace("Found", "Other").encode()
+
+
+@pytest.mark.parametrize(
+    ("text", "description", "cause"),
+    [
+        ("# Title\n\n---\nname: a\ndescription: Found\n---\n", "Found", "does not open the file"),
+        ("```markdown\n---\ndescription: Found\n---\nBody\n```\n", "Found", "does not open the file"),
+        ("name: a\ndescription: Found\n---\nBody\n", "Found", "no opening"),
+        ("—\ndescription: Found\n—\nBody\n", "Found", "not YAML"),
+        ('+++\ndescription = "TOML"\n+++\n', None, "not YAML"),
+        ("---\n**description:** bold\n---\n", None, "not YAML"),
+        ("---\ndescription：全角\n---\n", None, "not YAML"),
+        ("---\ndescription: Open\n\n# Title\n\nProse.\n\n---\n\nMore.\n", None, "closing `---`"),
+    ],
+)
+def test_what_was_meant_as_frontmatter_is_reported_and_gets_no_block_on_top(text, description, cause):
+    assert topic.parse(text).fields.get("description") == description
+    with pytest.raises(LocalMemoryError, match=cause):
+        edits.edit(text.encode(), {"tags": ["x"]})
+
+
 def test_a_second_block_is_read_and_reported():
     parsed = topic.parse("---\npermalink: x\n---\n\n---\nname: a\ndescription: Found\n---\nBody\n")
     assert (parsed.fields["description"], parsed.body) == ("Found", "Body\n")
@@ -129,7 +183,14 @@ def test_a_second_block_is_read_and_reported():
 
 
 @pytest.mark.parametrize(
-    "text", ["# Title\n\n---\n\nowner: x\n\n---\n", "---\nJust prose.\n---\n", "---\n\nA rule.\n"]
+    "text",
+    [
+        "# Title\n\n---\n\nowner: x\n\n---\n",
+        "---\nJust prose.\n---\n",
+        "---\n\nA rule.\n",
+        "# Title\n\n---\n**Description:** prose\n---\n",
+        "<!-- c -->\n---\nNote: x\n---\n",
+    ],
 )
 def test_a_horizontal_rule_is_not_frontmatter(text):
     assert topic.parse(text)[:2] == ({}, text)

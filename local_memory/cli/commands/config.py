@@ -34,6 +34,8 @@ def command(
     """
     if unset and (key is None or value is not None):
         raise invalid("--unset takes a key and no value.")
+    if user and here:
+        raise invalid("Give --user or --here, not both.")
     if key is not None and (unset or value is not None):
         outcome = ws.set_config(
             key, value, where="project" if here else "user" if user else None, dry_run=dry_run
