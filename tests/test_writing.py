@@ -169,3 +169,13 @@ def test_the_first_team_write_creates_the_store_alone_and_says_what_is_left(cli,
 def test_init_does_not_ask_for_itself(ws, notes):
     ws.init()
     assert not any("store is new" in note for note in notes)
+
+
+def test_undo_is_refused_where_its_records_can_only_be_read(ws, team, snapshot, monkeypatch):
+    ws.add("A fact", name="a")
+    ws.update("a", tags="x")
+    before = snapshot(team)
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # permissions would not stop root
+    with pytest.raises(LocalMemoryError, match="cannot be done safely"):
+        ws.undo()
+    assert snapshot(team) == before

@@ -127,7 +127,8 @@ class Ledger:
 
     def _refuse_unsafe(self, planned: Record) -> None:
         gone = (s for s in planned.steps if s.after is None and s.path not in planned.moves)
-        if any(s.role == "trash" for s in planned.steps) or any(s.path.endswith(".md") for s in gone):
+        needs_state = planned.spends or any(s.role == "trash" for s in planned.steps)
+        if needs_state or any(s.path.endswith(".md") for s in gone):
             message = f"That cannot be done safely here, because {self.folder} cannot be written."
             raise LocalMemoryError("no-state", message, "Run it outside the sandbox.")
 

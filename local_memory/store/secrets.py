@@ -44,6 +44,7 @@ _TOKENS = (
     ),
     ("GitLab token", ("gr1348941",), r"GR1348941", r"[\w-]{20,}"),
     ("Slack token", ("xox", "xapp-", "xwfp-"), r"(?:(?:xoxe\.)?xox[abceoprs]|xapp|xwfp)-", r"[\w-]{18,}"),
+    ("Slack token", ("xoxd-",), r"xoxd-", r"[\w%/+=-]{30,}"),
     ("Slack webhook", ("hooks.slack",), r"hooks\.slack\.com/(?:services|workflows|triggers)/", r"[\w/]{30,}"),
     ("Stripe key", ("k_live_", "k_test_", "k_org_"), r"[sr]k_(?:org_)?(?:live|test|org)_", r"[^\W_]{16,}"),
     ("Stripe key", ("whsec_",), r"whsec_", r"[A-Za-z0-9+/]{24,}={0,2}"),
@@ -71,8 +72,16 @@ _CREDENTIAL_CLUES = ("pass", "pwd", "secret", "token", "key")
 _ASSIGNMENT = (
     r"(?i)(?:(?P<password>pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|;pwd)|secret(?:_key_base)?|token"
     r"|(?:api|access|secret|private|auth|signing|encryption|account)[ _-]?key)"
-    r"[\"'`*\]]{0,3}(?P<sign>[ \t]{0,20}(?::=|=>|[:=])| is )\*{0,2}[ \t]{0,20}"
+    r"[\"'`*\]]{0,3}(?P<sign>[ \t]{0,20}(?::=|=>|[:=])|(?: for [\w .-]{1,30}?)? is )\*{0,2}[ \t]{0,20}"
     r"(?:(?P<quote>[\"'`])(?P<quoted>[^\n\"'`]{1,2000}+)(?P=quote)|(?P<bare>[^\s\"'`]++))"
+)
+# Kind, a lower-case clue, and a pattern whose group is a secret by its place, with no sign before it.
+_PLACED = (
+    ("AWS key", "secret", r"(?i)secret[ _-]?access[ _-]?key\W{1,10}?([a-z0-9/+]{40})(?![a-z0-9/+])"),
+    ("password", "--pass", r"--password [\"']?([^\s\"'`]{6,200}+)"),
+    ("password", "curl ", r"\s(?:-u|--user) [\"']?[\w.@-]{1,100}+:([^\s\"'`]{6,200}+)"),
+    ("credential", "--", r"--(?:[a-z]{1,12}-)?(?:token|secret|api-key) [\"']?([^\s\"'`]{12,2000}+)"),
+    ("credential", "|", r"(?i)(?:password|secret|token|api key)\W{0,3} ?\| `?([^\s|`]{12,2000}+)`? ?\|"),
 )
 _PLACEHOLDER = (
     r"(?i)example|placeholder|redacted|change_?-?(?:me|it|this)|replace_?-?(?:me|with|this)|x{6}|0{12}"
@@ -117,7 +126,8 @@ def mask(text: str) -> str:
 def _spans(text: str) -> list[_Span]:
     """Overlapping findings are joined, under the kind of the most specific rule."""
     lower = text.lower()
-    found = [*_key_blocks(text), *_tokens(text, lower), *_url_passwords(text), *_assignments(text, lower)]
+    found = [*_key_blocks(text), *_tokens(text, lower), *_url_passwords(text)]
+    found += [*_placed(text, lower), *_assignments(text, lower)]
     joined: list[tuple[int, int, int]] = []
     for start, end, rank in sorted((start, end, rank) for rank, (start, end, _) in enumerate(found)):
         if joined and start < joined[-1][1]:
@@ -147,6 +157,20 @@ def _url_passwords(text: str) -> Iterator[_Span]:
         for match in re.finditer(_URL, text):
             if match[1] != match[2] and not _stands_in(match[2]):
                 yield *match.span(2), "password in a URL"
+
+
+def _placed(text: str, lower: str) -> Iterator[_Span]:
+    for kind, clue, pattern in _PLACED:
+        for match in re.finditer(pattern, text) if clue in lower else ():
+            value = match[1].rstrip(".,;)")
+            if kind == "AWS key":  # one may start like a path
+                secret = not re.search(_PLACEHOLDER, value) and not _is_words(value)
+            else:
+                secret = not _stands_in(value) and (_looks_chosen if kind == "password" else _looks_random)(
+                    value
+                )
+            if secret:
+                yield match.start(1), match.start(1) + len(value), kind
 
 
 def _assignments(text: str, lower: str) -> Iterator[_Span]:
@@ -188,7 +212,7 @@ def _looks_chosen(value: str) -> bool:
     if (
         " " in value
         or _is_words(value)
-        or re.fullmatch(r"(?i)(?:argon|sha|pbkdf|base|aes)\d+[a-z]{0,2}", value)
+        or re.fullmatch(r"(?i)(?:argon|sha|pbkdf|base|aes|oauth)\d+[a-z]{0,2}|2fa-[a-z]+", value)
     ):
         return False
     return bool(re.search(r"[A-Za-z]", value) and re.search(r"[\d!@#$%^&]", value)) or _looks_random(value)

@@ -69,6 +69,8 @@ def add(
     except LocalMemoryError as error:
         raise topic.too_large(rel, error) from None
     changes.write(store.path(rel), data)
+    if store.expired(entry):
+        changes.note(f"{entry.expires} has passed, so {name} is expired from the start.")
     for old in read.words("supersedes", supersedes):
         superseding.supersede(project, changes, project.resolve(old), entry)
     return planned.now(project, changes, entry)

@@ -15,7 +15,8 @@ from local_memory.topics.following import Follower
 def refuse_taken(store: Store, name: str, but: Entry | None = None) -> None:
     for other in store.named(name, aliases=False):
         if not but or other.id != but.id:
-            hint = f"Choose another name, or change that one with `local-memory update {other.name}`."
+            verb = "restore" if store.retired(other) else "update"
+            hint = f"Choose another name, or keep that one: `local-memory {verb} {other.name}`."
             raise LocalMemoryError("name-taken", f"The name {name!r} is taken by {other.id}.", hint)
 
 

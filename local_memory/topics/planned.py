@@ -48,10 +48,11 @@ def set_fields(
 ) -> None:
     """Set these fields (None removes one) and the body. If that changes anything, `touch` dates it."""
     path, before = path_of(project, changes, entry), bytes_of(project, changes, entry)
-    after = edits.edit(before, fields, body, label=str(path))
+    label = str(project.store(entry.scope).path(entry.rel))  # where it still is if the edit is refused
+    after = edits.edit(before, fields, body, label=label)
     if after != before:
         dated = {"last-updated": edits.today()}
-        changes.write(path, edits.edit(after, dated, label=str(path)) if touch else after)
+        changes.write(path, edits.edit(after, dated, label=label) if touch else after)
 
 
 def rename_in(

@@ -6,7 +6,7 @@ from typing import Any
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError, invalid
-from local_memory.store import edits, frontmatter, layout, names, private, topic
+from local_memory.store import chains, edits, frontmatter, layout, names, private, topic
 from local_memory.store.entry import Entry
 from local_memory.store.project import Project
 from local_memory.store.values import Words
@@ -66,6 +66,8 @@ def update(
         text = _appended(before.body if text is None else text, _block(read.text(append)))
     if fields or text is not None:
         planned.set_fields(project, changes, entry, fields, text)
+        if successors := ", ".join(new.name for new in chains.current(project, entry)):
+            changes.note(f"{entry.name} is superseded, so agents get {successors} and not this change.")
 
     folder, kind = posixpath.dirname(entry.rel), fields.get("type", entry.type)
     if store.scope != entry.scope:

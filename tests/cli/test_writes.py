@@ -61,3 +61,9 @@ def test_a_dry_run_changes_nothing_and_undo_takes_the_write_back(cli, files, lin
     assert [change["path"] for change in done] == [change["path"] for change in planned]
     assert files() != before
     assert cli("undo").status == 0 and files() == before
+
+
+def test_show_gives_the_evidence_for_and_against(cli, put):
+    put("a.md", "---\nlast-confirmed: 2026-03-02\ncontradictions: [Saw port 81]\nguards: [dropdb]\n---\n")
+    rows = [" ".join(row.split()) for row in cli("show", "a").out.split("\n")]
+    assert {"confirmed 2026-03-02", "contradicted Saw port 81", "guards dropdb"} <= set(rows)

@@ -29,6 +29,7 @@ KEYS = [
     ("GitLab token", "gl" + "pat-" + noise(40) + ".01.1a2b3c4d5"),
     ("Slack token", "xox" + "b-1234567890-9876543210987-" + noise(24)),
     ("Slack token", "xa" + "pp-1-A0123456789-1234567890123-" + noise(64, "0123456789abcdef")),
+    ("Slack token", "xox" + "d-" + noise(30) + "%2F" + noise(60)),
     ("Slack webhook", "hooks.slack" + ".com/services/T01234567/B01234567/" + noise(24)),
     ("Stripe key", "sk_" + "live_" + noise(99)),
     ("Stripe key", "rk_" + "test_" + noise(24)),
@@ -66,6 +67,13 @@ def test_a_key_is_found_and_masked_whole(kind, key, frame):
         ("**Password:** {}", "hunter2"),
         ("The staging password is `{}`.", "Winter2026!"),
         ("aws_secret_access_key = {}", noise(20) + "/" + noise(19)),
+        ("aws_secret_access_key = {}", "/" + noise(10) + "/" + noise(28)),
+        ("aws configure set aws_secret_access_key {}", noise(40)),
+        ("curl -u admin:{} https://host", "s3cr3tPw"),
+        ("Run `deploy --token {}`.", noise(32, "0123456789abcdef")),
+        ("mysql --password {} shop", "tr0ub4dor"),
+        ("| API key | {} |", noise(32, "0123456789abcdef")),
+        ("The password for staging is {}.", "Winter2026!"),
         ("client_secret: {}", noise(32, "0123456789abcdef")),
     ],
 )
@@ -91,6 +99,10 @@ def test_a_password_is_masked_and_its_surroundings_stay(frame, value):
         "token: color-primary-500 secret: prod-db-credentials-v2 api_key=settings.API_KEY max_token=100000",
         "secret: OAuth2ClientCredentials, token = getAccessTokenV2(user), private_key: ~/.ssh/id_ed25519",
         "Files open with -----BEGIN RSA PRIVATE" + " KEY----- and so on",
+        "Password: OAuth2 only. The password is 2FA-protected. The password for staging is rotated.",
+        "curl -u admin:$PASSWORD; login --password prompts; deploy --token $DEPLOY_TOKEN --secret prod/db-v2",
+        "| password | varchar(255) |\n| token | color-primary-500 |",
+        "aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
         "Authorization: Bearer <token>",
         "[![coverage](https://example.org/badge.svg?token=d93ya8MfmB)](https://ci.test/a1b2)",
     ],
@@ -107,6 +119,8 @@ def test_a_waiver_covers_its_own_line_and_rule_but_never_masking():
     assert key not in secrets.mask(text)
 
 
-@pytest.mark.parametrize("unit", ["eyJ-", "eyJ", "://a:", "password=", 'token:"', "sk-", "Bearer a"])
+@pytest.mark.parametrize(
+    "unit", ["eyJ-", "eyJ", "://a:", "password=", 'token:"', "sk-", "Bearer a", "password for ", "token |"]
+)
 def test_a_long_run_of_near_misses_ends(unit):
     assert secrets.find(unit * 20_000 + " @\n" + KEYS[0][1])[-1].kind == "Anthropic key"

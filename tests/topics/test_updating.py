@@ -176,3 +176,17 @@ def test_no_committed_file_names_the_personal_memory_that_it_replaces(
 def test_a_personal_type_moves_nothing_out_of_the_team_store_and_says_so(ws, notes):
     ws.add("A fact", name="a")
     assert ws.update("a", type="feedback").memory.scope == "team" and "--scope personal" in notes[-1]
+
+
+def test_a_refused_move_names_the_file_where_it_is(ws, put):
+    put("auth.md", "---\nname: auth\ntags: [a, b\n---\n")
+    with pytest.raises(LocalMemoryError, match=r"memory.auth\.md cannot be edited safely: on line 3"):
+        ws.rename("auth", "tokens")
+
+
+def test_a_change_that_no_agent_will_get_says_so(ws, notes):
+    ws.add("Old", name="old", expires="2020-01-01")
+    assert any("expired from the start" in note for note in notes)
+    ws.add("New", name="new", supersedes="old")
+    ws.update("old", append="More.")
+    assert notes[-1] == "old is superseded, so agents get new and not this change."

@@ -1,13 +1,16 @@
 """`local-memory show`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from local_memory.cli import options, output
 from local_memory.cli.events import show_page
 from local_memory.cli.reply import Reply
+from local_memory.store import topic
+from local_memory.store.catalog import read_topic
 from local_memory.store.memory import Memory
+from local_memory.text import decode
 from local_memory.workspace import Workspace
 
 GROUP = options.EVERYDAY
@@ -38,6 +41,7 @@ def command(
 def _show(memory: Memory) -> None:
     status = "" if memory.status == "active" else f"  [{memory.status}]"
     output.say((memory.name, "bold cyan"), (status, "yellow"), f"  {memory.description}")
+    fields = _fields(memory)
     facts = {
         "file": output.short(memory.path),
         "type": f"{memory.type}, {memory.origin or memory.scope}"
@@ -47,6 +51,9 @@ def _show(memory: Memory) -> None:
         "updated": memory.last_updated if memory.last_updated != memory.created else None,
         "expires": memory.expires,
         "confidence": memory.confidence,
+        "confirmed": fields.get("last-confirmed"),
+        "contradicted": "; ".join(fields.get("contradictions", ())),
+        "guards": "; ".join(fields.get("guards", ())),
         "tags": ", ".join(memory.tags),
         "paths": ", ".join(memory.paths),
         "supersedes": ", ".join(memory.supersedes),
@@ -59,3 +66,8 @@ def _show(memory: Memory) -> None:
     if memory.body:
         output.say()
         output.markdown(memory.body)
+
+
+def _fields(memory: Memory) -> dict[str, Any]:
+    """The file's own fields, which include those that a memory object leaves out."""
+    return topic.parse(decode(read_topic(memory.path))[0]).fields
