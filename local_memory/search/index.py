@@ -150,6 +150,21 @@ class Index:
             pass
         return None
 
+    def is_damaged(self) -> bool:
+        """Whether it fails to open although it is there, of this version, and not being written."""
+        try:
+            with open(os.path.join(self._folder, _MANIFEST), "rb") as file:
+                data = file.read()
+            with suppress(ValueError, LookupError, TypeError):
+                if json.loads(data)["version"] != VERSION:
+                    return False
+            with self.lock(0) as held:
+                if snapshot := self.open():
+                    snapshot.close()
+                return held and not snapshot
+        except OSError:
+            return False
+
     def discard(self) -> None:
         """Make the index count as missing."""
         with suppress(OSError):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TypeVar
 
+from local_memory.errors import LocalMemoryError
 from local_memory.search import background, prose, shelves
 from local_memory.search.corpus import Corpus
 from local_memory.search.documents import Document
@@ -76,7 +77,10 @@ class Library:
 def consult(
     project: Project, ask: Callable[[Library], Answer], *, wait: bool = True, progress: Progress | None = None
 ) -> Answer:
-    """Put a question to the indexes. Damage found at any point leads to a rebuild, and then to doing without."""
+    """Put a question to the indexes. Damage found at any point leads to a rebuild, and then to doing without.
+
+    A caller that cannot `wait` gets an error instead, and the rebuild goes on in the background.
+    """
     stores = project.stores if wait else background.ready(project)
     filled = [(store, each) for store in stores if (each := shelf(store)).digests]
 
@@ -100,10 +104,11 @@ def consult(
                 return attempt(shelves.in_memory)[0]
     try:
         answer, behind = attempt(shelves.as_it_is)
-    except Damaged:
+    except Damaged as error:
         for _, each in filled:
             shelves.discard(each)
-        answer, behind = attempt(lambda each: shelves.as_it_is(each, trusted=False))[0], True
+        background.start_build(project)
+        raise LocalMemoryError("damaged", "The search index was damaged, and is being rebuilt.") from error
     if behind or len(stores) < len(project.stores):
         background.start_build(project)
     return answer

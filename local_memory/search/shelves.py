@@ -57,9 +57,11 @@ def updated(shelf: Shelf, progress: Progress | None = None, *, rebuild: bool = F
     return Opened(snapshot, MemorySource(_read(shelf, outdated(shelf, snapshot), progress)))
 
 
-def as_it_is(shelf: Shelf, *, trusted: bool = True) -> Opened:
+def as_it_is(shelf: Shelf) -> Opened:
     """For a caller that cannot wait: the index unchanged, plus as many changed documents as are quick to read."""
-    snapshot = Index(shelf.folder).open() if trusted else None
+    index = Index(shelf.folder)
+    if not (snapshot := index.open()) and index.is_damaged():
+        raise Damaged(shelf.folder)
     keys = outdated(shelf, snapshot)
     documents, room = [], MOST_CHARACTERS
     for document in map(shelf.load, keys if len(keys) <= MANY else ()):

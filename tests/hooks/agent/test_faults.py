@@ -16,6 +16,7 @@ from local_memory.hooks import agent, intake
 from local_memory.hooks.event import EVENTS
 from local_memory.journal import lines
 from local_memory.journal.journal import Journal
+from local_memory.search import index
 from local_memory.store.places import Places
 
 ASK = "are money amounts stored as integer cents or floats?"
@@ -110,10 +111,31 @@ def test_a_damaged_cache_or_state_costs_nothing(told, ws, cents, home, edit):
     edit("a.py", "Read")
     told("session-start")
     for path in (*(home / "cache").rglob("*"), *(home / "state").glob("*/conversations/*/*")):
-        if path.is_file():
+        if path.is_file() and path.parent.name != "search":
             path.write_bytes(b"\xff\0garbage")
     assert told("prompt", prompt="thanks") == told("stop") == edit("a.py", "Read") == ""
     assert "penny" in told("prompt", prompt=ASK)
+
+
+@pytest.mark.parametrize("pattern", ["*", "*.seg", "manifest.json"])
+def test_a_damaged_search_index_costs_one_prompt(main, ws, cents, look, faults, detached, pattern):
+    ws.search("cents")
+    for path in (look().team.cache / "search").glob(pattern):
+        path.write_bytes(b"\xff\0garbage")
+    event = {"session_id": "a", "prompt": ASK}
+    assert main("prompt", stdin=event) == ""
+    assert faults() == ["The search index was damaged, and is being rebuilt."]
+    assert "local_memory.search.builder" in detached
+    assert "lost a penny" in main("prompt", stdin=event) and len(faults()) == 1
+
+
+def test_an_index_that_is_being_written_or_of_another_version_is_no_fault(told, ws, cents, look, monkeypatch):
+    ws.search("cents")
+    (words := look().team.cache / "search/words.txt").write_text("half")
+    with index.Index(str(words.parent)).lock(0):
+        assert "lost a penny" in told("prompt", prompt=ASK)
+    monkeypatch.setattr(index, "VERSION", "next")
+    assert "lost a penny" in told("prompt", prompt=ASK, session_id="two")
 
 
 def test_a_held_lock_is_not_waited_for(main, cents, put, team, faults):
