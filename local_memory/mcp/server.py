@@ -7,11 +7,9 @@ import secrets
 from collections.abc import Callable
 from importlib import import_module
 
-from mcp.server.mcpserver import MCPServer
-
 from local_memory import __version__, folders
 from local_memory.mcp import tools
-from local_memory.mcp.tool import is_project, register
+from local_memory.mcp.tool import Server, is_project, register
 from local_memory.store import layout
 from local_memory.store.places import Places
 from local_memory.store.project import Project
@@ -25,8 +23,8 @@ _INSTRUCTIONS = (
 )
 
 
-def build(folder: str) -> MCPServer:
-    server = MCPServer("local-memory", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+def build(folder: str) -> Server:
+    server = Server("local-memory", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     for module in pkgutil.iter_modules(tools.__path__):
         for tool in import_module(f"{tools.__name__}.{module.name}").TOOLS:
             register(server, tool, folder)

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
 from mcp.server.mcpserver import MCPServer
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
-from pydantic import BaseModel, Field
+from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from pydantic import BaseModel, Field, ValidationError
 
 from local_memory.errors import LocalMemoryError, from_os_error
 from local_memory.serial import to_json
@@ -19,6 +20,7 @@ from local_memory.workspace import Workspace
 _Directory = Annotated[
     str | None, Field(description="Only if you have moved to another git worktree: your working directory.")
 ]
+_HOSTS_OWN = {"wait_for_previous"}  # Gemini CLI adds it to every tool's schema
 
 
 class Result(BaseModel):
@@ -37,7 +39,35 @@ class Tool(NamedTuple):
     destructive: bool = False
 
 
-def register(server: MCPServer, tool: Tool, folder: str) -> None:
+class Server(MCPServer):
+    """The SDK drops an argument that a tool lacks, and with it whatever a model meant to save."""
+
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, **options)
+        self.takes: dict[str, list[str]] = {}
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Any = None
+    ) -> CallToolResult | InputRequiredResult:
+        known = self.takes.get(name)
+        if known and (unknown := sorted(arguments.keys() - {*known, *_HOSTS_OWN})):
+            return _refusal(f"{name} has no argument {', '.join(unknown)}. It takes: {', '.join(known)}.")
+        try:
+            return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if isinstance(error, UnexpectedToolError) or not isinstance(error.__cause__, ValidationError):
+                raise
+            faults = (
+                f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.__cause__.errors()
+            )
+            return _refusal(" ".join(faults))
+
+
+def _refusal(text: str) -> CallToolResult:
+    return CallToolResult(content=[TextContent(type="text", text=text)], is_error=True)
+
+
+def register(server: Server, tool: Tool, folder: str) -> None:
     def run(*, directory: str | None = None, **arguments: Any) -> CallToolResult:
         notes: list[str] = []
         try:
@@ -45,8 +75,7 @@ def register(server: MCPServer, tool: Tool, folder: str) -> None:
                 Workspace(_working_folder(folder, directory), on_note=notes.append), **arguments
             )
         except (LocalMemoryError, OSError) as error:
-            failure = from_os_error(error) if isinstance(error, OSError) else error
-            return CallToolResult(content=[TextContent(type="text", text=str(failure))], is_error=True)
+            return _refusal(str(from_os_error(error) if isinstance(error, OSError) else error))
         plain = json.loads(to_json(found)) | ({"notes": notes} if notes else {})
         data = tool.result.model_validate(plain).model_dump(mode="json", exclude_unset=True)
         # A model that is shown the text gets it marked as data; the structured form needs no mark.
@@ -67,6 +96,7 @@ def register(server: MCPServer, tool: Tool, folder: str) -> None:
         idempotent_hint=tool.read_only,
         open_world_hint=False,
     )
+    server.takes[run.__name__] = [parameter.name for parameter in parameters]
     server.add_tool(run, title=tool.title, description=inspect.getdoc(tool.call), annotations=hints)
 
 

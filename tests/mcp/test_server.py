@@ -149,3 +149,11 @@ def test_a_long_memory_is_read_in_pages_and_stays_data(call, put):
         and "next_offset" not in rest
     )
     assert first.content[0].text.count("</local-memory>") == 1
+
+
+def test_an_argument_that_a_tool_lacks_or_cannot_use_is_refused_by_name(call, ws):
+    guessed = call("memory_write", description="Queues drain at night", content="The body.")
+    assert guessed.is_error and "no argument content. It takes: description, body," in guessed.content[0].text
+    assert call("memory_search", limit=3).content[0].text == "query: Field required."
+    assert ws.list() == []
+    assert not call("memory_status", wait_for_previous=True).is_error
