@@ -18,7 +18,6 @@ def main() -> int:
     options = parser.parse_args()
     short, chance, failed = options.short, random.Random(options.seed), False
     for name in (
-        "filelock",
         "frontmatter",
         "git",
         "whoosh.index",

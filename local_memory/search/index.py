@@ -12,8 +12,9 @@ from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
 from typing import Any
 
-from local_memory import __version__
+from local_memory import __version__, atomic
 from local_memory.folders import make_private
+from local_memory.locking import Lock
 from local_memory.search import quiet  # noqa: F401
 from local_memory.search.documents import BODY, Analysis, Document, Shape, analyse
 from local_memory.search.sources import Postings, pack, vocabulary_of
@@ -21,7 +22,6 @@ from local_memory.search.sources import Postings, pack, vocabulary_of
 # isort: split
 from whoosh import fields, formats
 from whoosh.filedb.filestore import FileStorage
-from whoosh.util.filelock import FileLock, try_for
 
 from local_memory.search.sources import body_length
 
@@ -123,17 +123,10 @@ class Index:
     def __init__(self, folder: str) -> None:
         self._folder = folder
 
-    @contextmanager
-    def lock(self, patience: float) -> Iterator[bool]:
-        """Whether we got the writer's lock within so many seconds. Readers need none."""
+    def lock(self, patience: float) -> Lock:
+        """The writer's lock, waited for so many seconds. Readers need none."""
         make_private(os.path.dirname(self._folder))
-        lock = FileLock(f"{self._folder}.lock")
-        held = try_for(lock.acquire, timeout=patience, delay=0.02)
-        try:
-            yield held
-        finally:
-            if held:
-                lock.release()
+        return Lock(f"{self._folder}.lock", patience)
 
     def open(self) -> Snapshot | None:
         """The index, unless it is missing, damaged, half written or from another version."""
@@ -209,10 +202,7 @@ class Index:
         return {name: [stat.st_size, stat.st_mtime_ns] for name, stat in stats.items()}
 
     def _replace(self, name: str, text: str) -> None:
-        path = os.path.join(self._folder, name)
-        with open(f"{path}.new", "w", encoding="utf-8") as file:
-            file.write(text)
-        os.replace(f"{path}.new", path)
+        atomic.write(os.path.join(self._folder, name), text.encode())
 
 
 def _holders(leaf: Any, term: bytes) -> int:

@@ -1,6 +1,7 @@
 """Embeddings kept by content hash, so that a text goes through the model once. Needs the `semantic` extra."""
 
 import contextlib
+import io
 import os
 import zipfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from local_memory import atomic
 from local_memory.folders import make_private
 from local_memory.search.shelves import Progress
 
@@ -49,14 +51,12 @@ class VectorFile:
     def save(self, keep: Iterable[str]) -> None:
         """Write these keys and drop the others. A cache that cannot be written only costs time."""
         rows = {key: self.rows[key] for key in keep if key in self.rows}
-        temporary = f"{self._path}.{os.getpid()}"
+        matrix = np.concatenate(list(rows.values())) if rows else np.zeros((0, 1), np.float32)
+        ends, file = np.cumsum([len(vectors) for vectors in rows.values()]), io.BytesIO()
+        np.savez(file, version=self._version, keys=list(rows), ends=ends, matrix=matrix)
         with contextlib.suppress(OSError):
             make_private(os.path.dirname(self._path))
-            with open(temporary, "wb") as file:
-                matrix = np.concatenate(list(rows.values())) if rows else np.zeros((0, 1), np.float32)
-                ends = np.cumsum([len(vectors) for vectors in rows.values()])
-                np.savez(file, version=self._version, keys=list(rows), ends=ends, matrix=matrix)
-            os.replace(temporary, self._path)
+            atomic.write(self._path, file.getvalue())
 
     def closest(self, keys: Sequence[str], questions: "Vectors") -> list[tuple[float, int]]:
         """For each key, its best cosine with any of the questions, and which of its vectors has it."""

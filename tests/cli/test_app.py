@@ -136,11 +136,9 @@ def test_a_command_loads_only_what_it_needs(repo):
         "git",
         "whoosh",
         "yaml",
-        "filelock",
         "markdown_it",
         "mcp",
         "starlette",
-        "pathspec",
         "pydantic",
     }
 

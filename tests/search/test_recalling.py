@@ -146,6 +146,6 @@ def test_recall_for_a_hook_loads_no_heavy_library(five, recalled):
         "import sys; from local_memory.search.recalling import Project, recall;"
         "from local_memory.store.places import Places;"
         "assert recall(Project(Places('.')), 'webhook backoff', wait=False).text;"
-        "print({'typer', 'rich', 'git', 'numpy', 'filelock', 'pathspec', 'markdown_it'} & set(sys.modules))"
+        "print({'typer', 'rich', 'git', 'numpy', 'markdown_it'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
