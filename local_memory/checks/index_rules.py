@@ -16,7 +16,7 @@ def check(store: Store, *, disposable: bool) -> Iterator[Finding]:
     caches = layout.hot_caches(store.scope)
     for name in (layout.INDEX, *caches):
         if data := store.read(name):
-            yield from _pointers(store, name)
+            yield from pointer_faults(store, name)
             yield from _content(name, store.lines(name))
             if name in caches and is_too_large(data):
                 yield _size(name, data, store.lines(name))
@@ -45,7 +45,7 @@ def _size(name: str, data: bytes, lines: list[Line]) -> Finding:
     return Finding("hot-cache-size", name, min(len(lines), layout.HOT_LINE_LIMIT), message, fixable=fixable)
 
 
-def _pointers(store: Store, name: str) -> Iterator[Finding]:
+def pointer_faults(store: Store, name: str) -> Iterator[Finding]:
     seen: set[str] = set()
     for number, line in enumerate(store.lines(name), 1):
         if line.kind == "heading":  # under two headings, a person meant it

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from local_memory.changes.plan import ChangeSet
+from local_memory.errors import invalid
 from local_memory.merging import documents, heads, pieces
 from local_memory.merging.origins import Origins
 from local_memory.merging.proposal import Proposal, Side, short_hash
@@ -13,7 +14,7 @@ from local_memory.store.entry import Entry, make_entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.text import decode, encode
-from local_memory.topics import planned, superseding
+from local_memory.topics import adding, moving, planned, superseding
 
 SETTLED = "merge-settled"
 
@@ -98,3 +99,17 @@ def add_to_list(project: Project, changes: ChangeSet, entry: Entry, field: str, 
     listed = planned.topic_of(project, changes, entry).fields.get(field, [])
     if new := [item for item in dict.fromkeys(items) if item not in listed]:
         planned.set_fields(project, changes, entry, {field: [*listed, *new]}, touch=False)
+
+
+def archive_prose(project: Project, changes: ChangeSet, store: Store, rel: str, text: str) -> None:
+    """An index is no memory and supersedes nothing, so the prose that it lost is simply archived."""
+    name = f"{layout.stem(rel).lower()}-{short_hash(text)}"
+    if text and not store.matching(name):
+        description = f"Text that {rel} lost in a merge"
+        entry = adding.add(project, changes, description, name=name, scope=store.scope, body=text)
+        moving.archive(project, changes, entry)
+
+
+def refuse_text(written: str | None) -> None:
+    if written is not None:
+        raise invalid("This proposal changes no text.", "Leave out --body-file.")

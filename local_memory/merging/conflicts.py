@@ -12,6 +12,7 @@ from local_memory.merging import (
     index_files,
     moves,
     orphans,
+    untracking,
     versions,
     waiting,
 )
@@ -25,7 +26,7 @@ from local_memory.store.project import Project
 
 def find(project: Project, origins: Origins) -> Iterator[Case]:
     store = origins.store
-    moved = list(moves.find(project, origins))
+    moved = [*moves.find(project, origins), *untracking.find(project, origins)]
     taken = {rel for found in moved for rel in found.paths}
     for rel in dict.fromkeys([*waiting.suspects(store), *origins.unmerged]):
         if rel in taken or not (rel in layout.ROOT_FILES or rel in store.entries):

@@ -21,7 +21,7 @@ from local_memory.store.entry import make_entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.text import decode, encode
-from local_memory.topics import adding, moving, planned
+from local_memory.topics import planned
 
 _WORTH_JUDGING = 0.25  # the share of words below which two statements are not compared
 _SUMMARIES: dict[Kind, str] = {
@@ -192,7 +192,7 @@ def _settle(
     }
     if not layout.is_topic(rel):
         for label in losers:
-            _archive_prose(project, changes, store, rel, _disputed(merged, label))
+            case.archive_prose(project, changes, store, rel, _disputed(merged, label))
         return
     entry = make_entry(store.scope, rel, encode(text))
     for version in dict.fromkeys(losers.values()):
@@ -225,12 +225,3 @@ def _is_lost(merged: Merged, version: str, result: str) -> bool:
     was, now = (Head(documents.cut(text)[0]) for text in (version, result))
     overruled = any(was.value(c.field) not in (None, now.value(c.field)) for c in merged.fields)
     return overruled or documents.adds_to(result, version)
-
-
-def _archive_prose(project: Project, changes: ChangeSet, store: Store, rel: str, text: str) -> None:
-    """An index is no memory and supersedes nothing, so the prose that it lost is simply archived."""
-    name = f"{layout.stem(rel).lower()}-{short_hash(text)}"
-    if text and not store.matching(name):
-        description = f"Text that {rel} lost in a merge"
-        entry = adding.add(project, changes, description, name=name, scope=store.scope, body=text)
-        moving.archive(project, changes, entry)

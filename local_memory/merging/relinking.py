@@ -6,7 +6,7 @@ A link stands in both files, so the half that still holds says what the other sh
 from collections.abc import Iterator
 
 from local_memory.changes.plan import ChangeSet
-from local_memory.errors import invalid
+from local_memory.merging import case
 from local_memory.merging.case import Case
 from local_memory.merging.proposal import Proposal, Side, short_hash
 from local_memory.store import chains
@@ -41,8 +41,7 @@ def _case(project: Project, entry: Entry, field: str, old: str, new: str) -> Cas
     )
 
     def apply(changes: ChangeSet, choice: str, written: str | None) -> None:
-        if written is not None:
-            raise invalid("This proposal changes no text.", "Leave out --body-file.")
+        case.refuse_text(written)
         planned.rename_in(project, changes, entry, field, [old], new)
 
     return Case(proposal, project.team, apply)

@@ -32,24 +32,16 @@ def after_pull(project: Project, since: str | None) -> list[str]:
 
 def _index_faults(store: Store) -> list[str]:
     """What a merge that sees one file at a time can do to the indexes."""
-    dead: dict[str, None] = {}
-    doubled: dict[str, None] = {}
-    faults = []
-    for name in (*layout.TEAM_HOT_CACHES, layout.INDEX):
-        seen: set[str] = set()
-        for line in store.lines(name):
-            if line.kind == "heading":  # under two headings, a person meant it
-                seen = set()
-            elif line.plain and not line.wiki:
-                if not store.target(line) and not store.path(line.target).exists():
-                    dead[layout.stem(line.target)] = None
-                elif line.target in seen:
-                    doubled[layout.stem(line.target)] = None
-                seen.add(line.target)
-        if name != layout.INDEX and index_rules.is_too_large(store.read(name) or b""):
-            faults.append(f"{name} is over its limit")
-    for what, found in (("dead", dead), ("doubled", doubled)):
-        if found:
-            more = " and more" * (len(found) > _LISTED)
-            faults.append(f"{what} pointers to {', '.join(list(found)[:_LISTED])}{more}")
+    faults = [
+        f"{name} is over its limit"
+        for name in layout.TEAM_HOT_CACHES
+        if index_rules.is_too_large(store.read(name) or b"")
+    ]
+    found = [each for name in layout.TEAM_INDEXES for each in index_rules.pointer_faults(store, name)]
+    for what, rule in (("dead", "dead-pointer"), ("doubled", "duplicate-pointer")):
+        lines = (store.lines(f.rel)[f.line - 1] for f in found if f.rule == rule and f.fixable)
+        if names := list(dict.fromkeys(layout.stem(line.target) for line in lines)):
+            faults.append(
+                f"{what} pointers to {', '.join(names[:_LISTED])}{' and more' * (len(names) > _LISTED)}"
+            )
     return faults

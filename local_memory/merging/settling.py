@@ -10,8 +10,8 @@ from local_memory.checks import lint, markers
 from local_memory.checks.problem import Problem
 from local_memory.errors import LocalMemoryError, invalid
 from local_memory.folders import relative, within
-from local_memory.git import Repo, merges
-from local_memory.merging import detection, relinking
+from local_memory.git import Repo, merges, tracking
+from local_memory.merging import detection, relinking, untracking
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
 from local_memory.merging.proposal import Proposal
@@ -187,6 +187,8 @@ def _stage(project: Project, origins: Origins, written: Written[list[Case]]) -> 
     """Staging tells git that a conflict is over, so a file whose conflict is not over stays out."""
     store = project.team
     resolved = _resolved(store, written)
+    if origins.repo and (local := untracking.paths(origins)):
+        tracking.untrack(origins.repo, local)
     ready = [
         rel
         for rel in _touched(store, written)

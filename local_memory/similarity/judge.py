@@ -107,7 +107,8 @@ def compare_memories(a: Text, b: Text) -> Verdict:
     overlap = Overlap(a.head, b.head, a.around, b.around)
     if not (a.is_record or b.is_record):
         if verdict.kind == "contradiction":
-            return verdict
+            # "Note 1" and "note 2" name no subject to disagree about.
+            return verdict if a.head.solid_terms or b.head.solid_terms else UNRELATED
         apart = same_topic and overlap.different_subjects()
         if apart and overlap.one_template():
             return verdict  # the bodies will differ in the same way

@@ -94,6 +94,8 @@ def activate(project: Project, *, shims: bool | None, dry_run: bool, anywhere: b
         return clone
 
     written = writing.write(project, "activate", plan, dry_run=dry_run)
+    if not project.team.exists and written.changes and not anywhere:
+        project.note("This checkout has no team store. If the team has none yet, run `local-memory init`.")
     if any(within(change.path, Path(places.top, scripts.FOLDER)) for change in written.changes):
         project.note(f"The hooks in {scripts.FOLDER} were not executable. Commit the mended ones.")
     return [*written.changes, *written.value.settle(dry_run=dry_run)]

@@ -209,3 +209,7 @@ def test_two_tools_for_one_job():
     assert (
         compare("Use uv to install dependencies", "Install dependencies with poetry").kind == "contradiction"
     )
+
+
+def test_descriptions_that_name_no_subject_do_not_disagree():
+    assert compare_memories(Text("One fact"), Text("Two facts")).kind is None

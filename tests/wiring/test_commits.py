@@ -186,3 +186,12 @@ def test_a_bisect_is_silent_and_changes_no_tracked_file(ws, git, attempt, commit
     for step in (("start", "HEAD", "HEAD~3"), ("good",), ("reset",)):
         done, said = attempt("bisect", *step)
         assert done and "local-memory" not in said and git("status", "--porcelain") == ""
+
+
+def test_unusual_index_states_and_a_worktree_of_a_bare_clone(git, commit, put, repo, tmp_path, cli, guarded):
+    git("config", "feature.manyFiles", "true"), commit(), git("update-index", "--skip-worktree", "CLAUDE.md")
+    git("add", "-N", put("project/later.md", BAD))
+    assert cli("lint", "--staged").status == 0 and guarded()
+    git("clone", "--bare", repo, tmp_path / "bare.git")
+    git("worktree", "add", tmp_path / "tree", "main", cwd=tmp_path / "bare.git")
+    assert cli("-C", tmp_path / "tree", "activate").status == 0 and guarded(tmp_path / "tree")

@@ -111,3 +111,10 @@ def test_the_program_is_found_although_the_systems_git_is_too_old(ws, script, tm
     old = script(tmp_path / "system/git", "exit 128")
     monkeypatch.setattr("os.defpath", str(old.parent))
     assert "program" not in faults(ws.doctor().checks)
+
+
+def test_a_sparse_checkout_is_told_what_to_add(ws, git, commit):
+    ws.init(hosts=[]), commit(), git("sparse-checkout", "set", "src")
+    hint = next(check.hint for check in ws.doctor().checks if check.name == "store")
+    git(*hint.split("`")[1].split()[1:])
+    assert set(faults(ws.doctor().checks)) == {"agents"}

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from local_memory import LocalMemoryError
@@ -144,3 +146,8 @@ def test_a_store_in_a_subfolder(cli, repo, git):
     assert cli("-C", "api", "init").status == 0 and imports(repo / "api/CLAUDE.md") == IMPORTS
     assert git("check-attr", "merge", "api/.claude/memory/a.md").endswith("local-memory")
     assert cli("-C", "api", "uninstall").status == 0 and list((repo / "api").iterdir()) == []
+
+
+def test_a_teams_own_hook_in_another_language_keeps_running(ws, repo, script, guarded, attempt):
+    script(repo / ".githooks/pre-commit", f"#!{sys.executable}\nprint('theirs')\n"), ws.init(hosts=[])
+    assert attempt("commit", "-q", "--allow-empty", "-m", "x") == (True, "theirs\n") and guarded()

@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_what_only_the_indexes_say_moves_into_topics(ws, put, team, commit, git, cli):
     put("project/bare.md", "---\nname: bare\n---\n\n# Bare\n")
     put("project/full.md", "---\ndescription: Its own words\n---\n\nBody.\n")
@@ -41,3 +44,18 @@ def test_a_fresh_clone_lints_clean_without_indexes(ws, commit, git, cli, tmp_pat
     assert cli("-C", tmp_path / "ci", "lint", "--strict").status == 0
     cli("-C", tmp_path / "ci", "activate")
     assert "base.md" in (tmp_path / "ci/.claude/memory/project.md").read_text()
+
+
+@pytest.mark.parametrize("how", ["merge", "rebase"])
+def test_a_branch_from_before_the_switch(ws, git, commit, team, how):
+    ws.init(hosts=[], hooks=False), commit(), git("branch", "older")
+    ws.init(hosts=[], hooks=False, indexes="local"), commit(), git("checkout", "older")
+    ws.add("We use Postgres", name="db")
+    with open(team / "project.md", "a") as file:
+        file.write("\nAsk Ana first.\n")
+    commit(), git(how, "main", check=False)
+    assert ws.merge_safe().next == ("git commit" if how == "merge" else "git rebase --continue")
+    commit()
+    assert not git("ls-files", "*/INDEX.md", "*/project.md") and not git("status", "--porcelain")
+    assert "We use Postgres" in (team / "project.md").read_text()
+    assert [ws.show(memory.name).body for memory in ws.list(archived=True)] == ["Ask Ana first.\n"]

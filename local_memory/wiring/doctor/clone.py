@@ -15,7 +15,7 @@ from local_memory.wiring.check import Check
 _HOW = {
     "githooks": "core.hooksPath leads to .githooks",
     "found": "core.hooksPath leads to .githooks",
-    "joined": "beside the clone's other hooks",
+    "joined": "from .git/, beside any others",
     "shims": "from the installed program alone (--shims)",
 }
 

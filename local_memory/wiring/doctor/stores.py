@@ -7,9 +7,10 @@ from contextlib import suppress
 from local_memory import writing
 from local_memory.changes.plan import ChangeSet
 from local_memory.checks import lint
-from local_memory.store.places import Places, ancestors, slug
+from local_memory.git import Repo, tracking
+from local_memory.store.places import TEAM_FOLDER, Places, ancestors, slug
 from local_memory.store.project import Project
-from local_memory.wiring import imports, local_indexes, patterns, shared
+from local_memory.wiring import imports, local_indexes, patterns, scripts, shared
 from local_memory.wiring.check import Check
 
 
@@ -21,6 +22,9 @@ def team(project: Project) -> Iterator[Check]:
         yield Check("settings", "warning", "Every hook is off: LOCAL_MEMORY_DISABLED or `disabled` is set.")
     if store.refusal:
         yield Check("store", "error", store.refusal.message, store.refusal.hint)
+    elif not store.exists and _left_out(places):
+        hint = f"In a sparse checkout, run `git sparse-checkout add .claude {scripts.FOLDER}`. Else `git restore` it."
+        yield Check("store", "error", "Git has a team store, but the work tree lacks it.", hint)
     elif not store.exists:
         yield Check("store", "error", f"There is no team store in {places.root}.", "Run `local-memory init`.")
     elif patterns.is_private(places, ChangeSet([shared.top(places)])):
@@ -92,6 +96,10 @@ def problems(project: Project) -> Iterator[Check]:
         yield Check("lint", "error", f"The memory files have errors: {rules}.", "Run `local-memory lint`.")
     else:
         yield Check("lint", "ok", "Lint finds no error.")
+
+
+def _left_out(places: Places) -> bool:
+    return bool(places.top and tracking.modes(Repo(places.root), TEAM_FOLDER))
 
 
 def _namesakes(places: Places) -> list[str]:
