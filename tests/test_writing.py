@@ -179,3 +179,10 @@ def test_undo_is_refused_where_its_records_can_only_be_read(ws, team, snapshot, 
     with pytest.raises(LocalMemoryError, match="cannot be done safely"):
         ws.undo()
     assert snapshot(team) == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="file names are always Unicode elsewhere")
+def test_a_name_that_the_locale_cannot_spell_is_a_clear_refusal(repo):
+    legacy = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = subprocess.run(["local-memory", "add", "東京"], env=os.environ | legacy, capture_output=True)
+    assert done.returncode == 1 and b"Use a UTF-8 locale" in done.stderr

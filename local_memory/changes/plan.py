@@ -161,6 +161,11 @@ class ChangeSet:
 
     def _locate(self, path: PathLike, *, follow: bool) -> str:
         spelled = os.path.abspath(path)
+        try:
+            os.fsencode(spelled)
+        except UnicodeEncodeError:
+            message = f"This system's locale cannot spell the file name {spelled!a}."
+            raise LocalMemoryError("bad-name", message, "Use a UTF-8 locale, or set PYTHONUTF8=1.") from None
         real = located(spelled)
         planned = self._after.get(real)
         if follow and planned and planned.link:

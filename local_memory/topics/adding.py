@@ -88,10 +88,11 @@ def _name(changes: ChangeSet, store: Store, kind: str, description: str, chosen:
             store.status(e) == "active" and names.fold(e.description) == names.fold(description)
             for e in twins
         ):
-            return names.numbered(name, taken)
+            return names.numbered(name, lambda name: taken(name) or bool(moving.replacer_of(store, name)))
     else:
         name = names.given(chosen)
     moving.refuse_taken(store, name)
+    moving.refuse_replaced(store, name)
     if taken(name):
         raise LocalMemoryError(
             "name-taken", f"{store.path(kind) / name}.md exists already.", "Choose another name."

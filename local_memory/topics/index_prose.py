@@ -3,14 +3,14 @@
 from local_memory.changes.plan import ChangeSet
 from local_memory.store import edits, frontmatter, layout, links
 from local_memory.store.store import Store
-from local_memory.topics import planned
+from local_memory.topics import planned, sections
 
 
 def rehome(store: Store, changes: ChangeSet, index: str, prose: str, title: str = "") -> str:
     """Plan a memory that holds `prose`, with its links still leading where they did. Returns its name."""
     kind = "reference" if index == "reference.md" else layout.derived_type(store.scope, "")
     name = planned.free_name(store, changes, kind, title or f"from {layout.stem(index)}")
-    description = title or f"Notes that were kept in {index}"
+    description = sections.describe(title, prose) if title else f"Notes that were kept in {index}"
     rel = f"{kind}/{name}.md"
     body = links.rebased(prose, index, rel)
     fields = {"name": name, "description": description, "type": kind}

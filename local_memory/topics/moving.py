@@ -20,6 +20,20 @@ def refuse_taken(store: Store, name: str, but: Entry | None = None) -> None:
             raise LocalMemoryError("name-taken", f"The name {name!r} is taken by {other.id}.", hint)
 
 
+def replacer_of(store: Store, name: str) -> Entry | None:
+    """A memory whose `supersedes` still holds `name`, and so would retire a new one of that name at once."""
+    wanted = names.fold(name)
+    return next(
+        (e for e in store.entries.values() if e.supersedes and wanted in map(names.fold, e.supersedes)), None
+    )
+
+
+def refuse_replaced(store: Store, name: str) -> None:
+    if other := replacer_of(store, name):
+        message = f"{other.name} says that it supersedes {name!r}, so a memory of that name would be retired."
+        raise LocalMemoryError("name-taken", message, f"Choose another name, or edit {other.name}.")
+
+
 def topic_path(folder: str, name: str) -> str:
     rel = posixpath.join(folder, f"{name}.md")
     if not layout.is_topic(rel):

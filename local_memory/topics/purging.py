@@ -8,8 +8,9 @@ from contextlib import suppress
 from local_memory.changes import record
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
-from local_memory.folders import within
+from local_memory.folders import relative, within
 from local_memory.git import Repo, files
+from local_memory.store import layout
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.topics import trash
@@ -32,11 +33,23 @@ def purge(project: Project, changes: ChangeSet, name: str) -> list[tuple[Store, 
     every_project = any(store.scope == "global" for store, _ in places)
     state = project.places.state
     pattern = os.path.join(glob.escape(os.path.dirname(state)), "*") if every_project else glob.escape(state)
+    came_from: dict[str, str] = {}
     for path in glob.glob(os.path.join(pattern, "worktrees", "*", "*.undo")):
         found = record.load(path)
         if not found or any(within(step.path, store.root) for step in found.steps for store, _ in places):
             changes.spends.append(path)
-    return list(dict.fromkeys(places))
+            came_from |= {new: old for old, new in found.moves.items()} if found else {}
+    return list(dict.fromkeys((store, was) for store, rel in places for was in _paths(store, rel, came_from)))
+
+
+def _paths(store: Store, rel: str, came_from: dict[str, str]) -> list[str]:
+    """Where a memory is and was: git knows it by an earlier path until a move is committed."""
+    rels = [rel]
+    while (old := came_from.get(str(store.path(rels[-1])))) and within(old, store.root):
+        if relative(old, store.root) in rels:
+            break
+        rels.append(relative(old, store.root))
+    return [*rels, layout.active_path(rel)]
 
 
 def after_purge(project: Project, places: list[tuple[Store, str]]) -> None:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from local_memory.changes.plan import ChangeSet, Image
 from local_memory.errors import LocalMemoryError
+from local_memory.folders import relative, within
 from local_memory.indexes.wording import summary_of
 from local_memory.store import chains, layout, values
 from local_memory.store.entry import Entry, make_entry
@@ -37,13 +38,24 @@ class Trashed(NamedTuple):
 
 
 def contents(project: Project) -> list[Trashed]:
-    """Newest first."""
-    return sorted(
-        _read_all(Path(project.places.state, "trash")), key=lambda item: item.forgotten, reverse=True
+    """Newest first: what was forgotten from this project's stores, and from the global one in any project."""
+    state, home = Path(project.places.state), _home(project)
+    found = (
+        item
+        for item, was_in in _read_all(state.parent)
+        if item.scope == "global"
+        or (within(item.folder, state) and (item.scope != "team" or was_in in (home, None)))
     )
+    return sorted(found, key=lambda item: item.forgotten, reverse=True)
+
+
+def _home(project: Project) -> str:
+    """Tells the team stores of one repo apart, and is the same in each worktree."""
+    return relative(project.places.root, project.places.checkout)
 
 
 def discard(changes: ChangeSet, item: Trashed) -> None:
+    changes.allow(item.folder)
     for name in ("memory.md", "script.sh", "entry.json"):
         changes.remove(item.folder / name, role="trash")
     changes.prunes.append(str(item.folder))
@@ -60,7 +72,7 @@ def keep_copy(project: Project, changes: ChangeSet, entry: Entry) -> None:
     path, moment = store.path(entry.rel), time.time_ns()
     folder = Path(project.places.state, "trash", str(moment))
     about = {"format": FORMAT, "scope": entry.scope, "rel": entry.rel, "forgotten": moment / 1e9}
-    about["summary"] = summary_of(store, entry)
+    about |= {"summary": summary_of(store, entry), "home": _home(project)}
     for name, file in (("memory.md", path), ("script.sh", store.path(layout.script_of(entry.rel)))):
         if image := changes.image(file):
             changes.put(folder / name, Image(changes.read(file) or b"", image.mode), "trash")
@@ -84,6 +96,7 @@ def restore(project: Project, changes: ChangeSet, name: str) -> Entry:
         return superseding.reinstate(project, changes, entry)
     refuse_ambiguous(name, trashed)
     item = trashed[0]
+    changes.allow(item.folder)
     store, image = project.store(item.scope), changes.image(item.folder / "memory.md")
     if changes.exists(store.path(item.rel)) or not image:
         message = f"{store.path(item.rel)} exists again, so the forgotten one stays in the trash."
@@ -110,7 +123,8 @@ def take_out(project: Project, changes: ChangeSet, entry: Entry) -> None:
         gone = {line.text for line in lines if line.plain and store.target(line) == entry.rel}
         kept = "\n".join(row for row in text.split("\n") if row not in gone)
         changes.write(store.path(layout.PERSONAL_HOT_CACHE), encode(kept, style))
-    linking = sorted(layout.stem(rel) for rel in store.backlinks.get(entry.rel, ()))
+    holders = {*store.backlinks.get(entry.rel, ()), *(new.rel for new in store.replaced.get(entry.rel, ()))}
+    linking = sorted(map(layout.stem, holders))
     if linking:
         changes.note(f"Links to {entry.name} remain in: {', '.join(linking[:10])}.")
     for old in chains.predecessors(project, entry):
@@ -129,16 +143,11 @@ def refuse_ambiguous(name: str, trashed: list[Trashed]) -> None:
         raise ambiguous(name, ids)
 
 
-def _read_all(trash: Path) -> Iterator[Trashed]:
-    for path in trash.glob("*/entry.json"):
+def _read_all(states: Path) -> Iterator[tuple[Trashed, str | None]]:
+    for path in states.glob("*/trash/*/entry.json"):
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
             about = json.loads(path.read_bytes())
             whole = about["scope"] in layout.SCOPES and (path.parent / "memory.md").is_file()
             if about["format"] == FORMAT and whole and layout.is_topic(about["rel"]):
-                yield Trashed(
-                    path.parent,
-                    about["scope"],
-                    about["rel"],
-                    str(about["summary"]),
-                    float(about["forgotten"]),
-                )
+                summary, moment = str(about["summary"]), float(about["forgotten"])
+                yield Trashed(path.parent, about["scope"], about["rel"], summary, moment), about.get("home")

@@ -77,6 +77,10 @@ def update(
     new_name = entry.name if name is None else names.given(name)
     if new_name != entry.name or store.scope != entry.scope:
         moving.refuse_taken(store, new_name, entry)
+        if not project.store(entry.scope).retired(entry) and names.fold(new_name) not in map(
+            names.fold, entry.supersedes
+        ):
+            moving.refuse_replaced(store, new_name)
     if not scope and store.scope == "team" and fields.get("type") in layout.PERSONAL_TYPES:
         changes.note("It stays in the team store. To make it yours alone, add --scope personal.")
     if (store.scope, folder, new_name) != (entry.scope, posixpath.dirname(entry.rel), entry.name):

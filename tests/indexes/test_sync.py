@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from local_memory import Workspace
+from local_memory.indexes.hot import ranked
 from local_memory.store import pointers
 
 
@@ -302,3 +303,15 @@ def test_a_new_description_says_that_a_written_summary_stays(ws, put, notes):
     put("project.md", "- [a](./project/a.md) — we are on 16\n")
     ws.update("a", description="Postgres 17")
     assert notes[-1] == "project.md keeps the summary that someone wrote for a: we are on 16"
+
+
+def test_rank_is_pinned_then_confidence_then_links_then_recency(put, look):
+    put("pinned.md", memory("Fact", pinned="true", confidence=0.1))
+    put("sure.md", memory("Fact", confidence=0.9, created="2001-01-01"))
+    put("linked.md", memory("Fact", created="2002-01-01"))
+    put("recent.md", memory("Fact", created="2003-01-01", updated="2020-01-01") + "See [[linked]].")
+    put("old.md", memory("Fact", created="2010-01-01"))
+    put("doubted.md", memory("Fact", confidence=0.3, created="2030-01-01"))
+    store = look().team
+    order = [entry.name for entry in ranked(store, store.active())]
+    assert order == ["pinned", "sure", "linked", "recent", "old", "doubted"]

@@ -135,3 +135,14 @@ def test_a_file_removed_just_after_it_was_first_seen_is_gone(ws, put, monkeypatc
     path.unlink()
     (path.parent / "old.md").unlink()
     assert names(ws) == []
+
+
+def test_a_read_changes_nothing_in_a_store_that_is_out_of_line(cli, put, repo, home, personal, snapshot):
+    for folder in (repo / ".claude/memory", personal):
+        put(folder / "project/a.md", "A fact, with no pointer.")
+        put(folder / "INDEX.md", "- [gone](./gone.md)\n")
+    before = snapshot(repo), snapshot(home / ".claude")
+    for line in ("list", "show team/project/a", "search fact", "history team/project/a", "status", "config"):
+        assert cli(*line.split()).status == 0
+    assert cli("sync", "--check").status == 1
+    assert (snapshot(repo), snapshot(home / ".claude")) == before

@@ -2,7 +2,7 @@ import zlib
 
 import pytest
 
-from local_memory import LocalMemoryError
+from local_memory import LocalMemoryError, Workspace
 
 
 def test_forget_and_restore_give_back_the_file_and_its_summary(ws, put, team):
@@ -81,3 +81,41 @@ def test_purge_never_guesses_between_two_forgotten_memories(ws):
         ws.forget("a", purge=True)
     ws.forget("user/a", purge=True)
     assert ws.restore("a").memory.id == "team/project/a"
+
+
+def test_purge_knows_that_git_has_a_memory_under_its_earlier_path(ws, commit, notes):
+    ws.add("A fact", name="a")
+    commit()
+    ws.rename("a", "b")
+    ws.add("New", supersedes="b")
+    ws.forget("b", purge=True)
+    assert notes[-1].startswith("Git history still has project/a.md")
+    assert "Links to b remain in: new." in notes
+
+
+def test_a_memory_is_restored_to_the_store_that_it_came_from(ws, repo, tmp_path):
+    for folder in (repo / "api/.claude/memory", tmp_path / "other"):
+        folder.mkdir(parents=True)
+    for scope in ("team", "personal", "global"):
+        ws.add(f"A fact, {scope}", name=scope, scope=scope)
+        ws.forget(scope)
+    for folder, name in (
+        (repo / "api", "team"),
+        (tmp_path / "other", "team"),
+        (tmp_path / "other", "personal"),
+    ):
+        with pytest.raises(LocalMemoryError, match="in the trash or the archive"):
+            Workspace(folder).restore(name)
+    assert Workspace(tmp_path / "other").restore("global").memory.scope == "global"
+    assert ws.restore("team").memory.scope == "team"
+
+
+def test_a_new_memory_is_not_retired_for_the_name_of_a_forgotten_one(ws):
+    ws.add("Use MySQL")
+    ws.add("Use Postgres", supersedes="use-mysql")
+    ws.forget("use-mysql")
+    memory = ws.add("Use MySQL").memory
+    assert (memory.name, memory.status, memory.hot) == ("use-mysql-2", "active", True)
+    for write in (lambda: ws.add("Again", name="use-mysql"), lambda: ws.rename("use-mysql-2", "use-mysql")):
+        with pytest.raises(LocalMemoryError, match="use-postgres says that it supersedes"):
+            write()

@@ -34,6 +34,7 @@ def test_an_unreadable_file_is_listed_but_not_edited(ws, put):
     path = put("auth.md", "---\ndescription: Tokens\ntags: [a, b\n---\nBody\n")
     before = path.read_bytes()
     assert ws.list()[0].description == "Tokens"
+    assert [result.name for result in ws.search("body")] == ["auth"]
     with pytest.raises(LocalMemoryError, match="line 3"):
         ws.update("auth", tags="x")
     assert path.read_bytes() == before

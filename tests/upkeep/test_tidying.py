@@ -117,7 +117,8 @@ def test_prose_leaves_a_hot_cache_and_pointers_stay(ws, note, put, team):
     assert (
         hot.startswith("# Project\r\n\r\nWhat we know.\r\n<!-- ours -->\r\n") and "— In my words\r\n" in hot
     )
-    assert "Friday" not in hot and "## Deploys" not in hot and "[deploys]" in hot
+    assert "## Deploys" not in hot and hot.count("Friday") == 1
+    assert "deploys.md) — Deploys: Never on Friday" in hot
     assert "see [db](db.md).\n\n```sh\n# ship\n\nship it\n```" in ws.show("deploys").body
     assert kinds(ws) == set()
 
