@@ -254,6 +254,7 @@ def test_a_short_rule_for_some_files_stays_whole(ws, outside):
         "# Use XML\n\n| Status | Rejected |\n|---|---|\n| **Date** | 2024-05-01 |\n",
         "# Use XML\n\n| Status | Date |\n|---|---|\n| Rejected | 2024-05-01 |\n",
         "Use XML\n===\n\nDate: 2024-05-01\n\nStatus\n------\n\nRejected\n",
+        "# Use XML\n\nDate: 2024-05-01\n\n## Status\nRejected\n---\n",
         "---\nStatus: [rejected]\ndate: 2024-05-01\n---\n# Use XML\n",
     ],
 )

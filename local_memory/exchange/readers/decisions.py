@@ -10,7 +10,7 @@ from local_memory.store import layout, links, values
 from local_memory.topics import sections
 
 NUMBERED = re.compile(r"(?i)(?:adr[-_ ]?)?(\d{1,8})[-_ .]")
-_RETIRED = r"(?i)\W*+(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn)"
+_RETIRED = r"(?i:\W*+(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn))"
 _CHAIN = r"(?im)\b(?:(super[sc]eded)[ -]by|super[sc]edes)\b(.*)"
 
 
@@ -58,7 +58,8 @@ def decisions(reading: Reading, paths: list[str]) -> None:
 def _with_plain_headings(body: str) -> str:
     """Underlined headings, and a label in bold on a line of its own, as headings with `#`."""
     body = re.sub(r"(?m)^(\w.*+)\n={3,}[ \t]*+$", r"# \1", body)
-    body = re.sub(r"(?m)^(\w.*+)\n-{3,}[ \t]*+$", r"## \1", body)
+    # Under a status, the dashes were meant as a rule.
+    body = re.sub(rf"(?m)^(?=\w)(?!{_RETIRED}(?: by|\.?$))(.++)\n-{{3,}}[ \t]*+$", r"## \1", body)
     return re.sub(r"(?im)^\*\*(status|date|decision)[:* \t]++$", r"## \1", body)
 
 
