@@ -7,6 +7,8 @@ import pytest
 from local_memory import LocalMemoryError
 from local_memory.journal import usage
 from local_memory.store.places import Places
+from local_memory.upkeep import duplicates
+from local_memory.writing import write
 
 GOTCHAS = """# Gotchas
 
@@ -132,6 +134,14 @@ def test_duplicates_fold_into_the_better_one_within_a_scope(ws):
     kept = ws.show("a")
     assert (kept.supersedes, kept.tags, kept.body) == (["b", "c"], ["js"], "Corepack pins its version.\n")
     assert ws.show("mine").status == "active"
+
+
+def test_folding_keeps_a_description_that_says_more(ws, look):
+    body = "Tenant isolation is enforced in the database, so every new table needs a policy."
+    ws.add("Row-level security keeps tenants apart", name="a", body=body)
+    ws.add("We use Postgres for JSONB and row-level security", name="b", body=body)
+    write(look(), "fold", lambda p, c: duplicates.fold(p, c, p.resolve("a"), p.resolve("b")), dry_run=False)
+    assert ws.show("a").body == f"{body}\n\nWe use Postgres for JSONB and row-level security\n"
 
 
 def test_old_trash_is_emptied(ws, repo):
