@@ -44,6 +44,17 @@ def tally(topic: Topic) -> Tally:
     return Tally(total, total - closed, due)
 
 
+def observation(item: str) -> tuple[str, str]:
+    """The date and the words of an item of `contradictions`. One typed by hand may have no date."""
+    found = re.match(r"(\d{4}-\d\d-\d\d)(?: \([0-9a-f]{6}\))?:? *", item)
+    return (found[1], item[found.end() :]) if found else ("", item)
+
+
+def unanswered(topic: Topic) -> list[tuple[str, str]]:
+    count = tally(topic)
+    return [observation(item) for item in topic.fields.get("contradictions", [])[count.total - count.open :]]
+
+
 def disputed(store: Store) -> list[tuple[Entry, Tally]]:
     """The active memories with observations against them that nobody has answered."""
     marked = (entry for entry in store.active() if entry.contradicted)
@@ -71,9 +82,9 @@ def confirm(project: Project, changes: ChangeSet, entry: Entry) -> Entry:
     return planned.now(project, changes, entry)
 
 
-def contradict(project: Project, changes: ChangeSet, entry: Entry, observation: str) -> Entry:
+def contradict(project: Project, changes: ChangeSet, entry: Entry, words: str) -> Entry:
     _refuse_retired(project, entry, "contradicted")
-    seen = one_line(Given(project, changes, project.store(entry.scope)).text(observation))
+    seen = one_line(Given(project, changes, project.store(entry.scope)).text(words))
     if len(seen) > _LONGEST:
         hint = f"Put the details in the memory: `local-memory update {entry.name} --append`."
         raise LocalMemoryError("limit", f"An observation has at most {_LONGEST} characters.", hint)

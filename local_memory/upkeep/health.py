@@ -21,7 +21,7 @@ from local_memory.text import count, decode
 from local_memory.upkeep import duplicates, evidence, idleness, staleness, tidying
 from local_memory.upkeep.results import Attention, HotCacheSize, Status, StoreStatus
 
-_COMPARED = 2000  # memories; more take too long for a glance
+COMPARED = 2000  # memories; more take too long for a glance
 
 
 def status(project: Project) -> Status:
@@ -155,14 +155,14 @@ def _conflicts(project: Project) -> Iterator[Attention]:
     if files := waiting.count(project):
         message = f"{count(files, 'file is', 'files are')} in conflict."
         yield Attention(kind="conflict", message=message, command="local-memory merge")
-    if sum(len(store.active()) for store in project.own) > _COMPARED:
+    if sum(len(store.active()) for store in project.own) > COMPARED:
         project.note(
             "With this many memories, duplicates and contradictions are left to `local-memory merge`."
         )
         return
     for kind, words, command in (
         ("contradiction", "Disagree with each other", "merge"),
-        ("duplicate", "Say the same as another", "tidy"),
+        ("duplicate", "Duplicates", "tidy"),
     ):
         ids = (entry.id for pair in duplicates.rivals(project, kind) for entry in pair)
         yield from _about(kind, words, command, ids)

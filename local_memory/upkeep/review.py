@@ -13,6 +13,7 @@ from local_memory.store.entry import Entry, make_entry
 from local_memory.store.names import fold
 from local_memory.store.project import Project
 from local_memory.text import decode
+from local_memory.upkeep.evidence import observation
 from local_memory.upkeep.results import Difference
 
 KINDS = ("learned", "changed", "superseded", "retired", "restored", "removed")
@@ -26,7 +27,6 @@ _BOOKKEEPING = (
     "confirmed-at",
     "merge-settled",
 )
-_WITH_ID = re.compile(r" \([0-9a-f]{6}\)")  # of an observation, which only merging needs
 
 
 class _Version(NamedTuple):
@@ -153,8 +153,8 @@ def _details(old: _Version, new: _Version) -> list[str]:
         elif field == "last-confirmed":
             found += [f"confirmed on {now}"] * bool(now)
         elif field == "contradictions":
-            seen = (item for item in now or () if item not in (was or ()))
-            found += [f"contradicted on {_WITH_ID.sub(':', item, 1).rstrip(':')}" for item in seen]
+            seen = (observation(item) for item in now or () if item not in (was or ()))
+            found += [f"contradicted{day and f' on {day}'}{words and f': {words}'}" for day, words in seen]
         elif isinstance(was or [], list) and isinstance(now or [], list):
             moves = [f"+{x}" for x in now or () if x not in (was or ())]
             moves += [f"-{x}" for x in was or () if x not in (now or ())]

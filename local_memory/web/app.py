@@ -1,13 +1,15 @@
 """The routes. Every address gives the same empty frame, whose script asks `/data` for what goes in it."""
 
+import asyncio
 import json
 import logging
 import mimetypes
+import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
 
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Mount, Route
@@ -47,7 +49,9 @@ def create(folder: str, port: int, keys: Keys) -> ASGIApp:
             if not handler:
                 raise LocalMemoryError("not-found", "There is no such page.")
             given = dict(request.query_params) if reading else await _fields(request)
-            answer = await run_in_threadpool(_attempt, handler, Visit(folder, memo, given))
+            answer = await asyncio.wrap_future(_start(handler, Visit(folder, memo, given), reading))
+        except asyncio.CancelledError:  # the server is stopping
+            return Response(status_code=503)
         except LocalMemoryError as error:
             status = _STATUS.get(error.code, 409)
             if reading:
@@ -62,6 +66,21 @@ def create(folder: str, port: int, keys: Keys) -> ASGIApp:
         Route("/{page:path}", frame),
     ]
     return with_headers(loopback.guarded(Starlette(routes=routes), port, lambda request: True))
+
+
+def _start(handler: Callable[[Visit], Answer], visit: Visit, reading: bool) -> "Future[Answer]":
+    """Ctrl-C waits for a write to end, and not for a slow view."""
+    future: Future[Answer] = Future()
+    future.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            future.set_result(_attempt(handler, visit))
+        except LocalMemoryError as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, daemon=reading).start()
+    return future
 
 
 def _attempt(handler: Callable[[Visit], Answer], visit: Visit) -> Answer:

@@ -1,5 +1,6 @@
 """Starting the page's server, and a browser on it."""
 
+import logging
 import os
 import socket
 import sys
@@ -25,6 +26,8 @@ def run(folder: str, port: int | None, announce: Callable[[str], None], *, brows
         announce(address + keys.token)
         if browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=(address + keys.ticket(),), daemon=True).start()
+        # Leaving a slow view unanswered is no fault.
+        logging.getLogger("uvicorn.error").addFilter(lambda record: "graceful" not in str(record.msg))
         loopback.serve(app, listener)
 
 

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 from local_memory.api.base import Outcome
 from local_memory.errors import invalid
 from local_memory.store.memory import Memory
+from local_memory.web.comparing import Comparer
 from local_memory.web.rendering import address, render
 from local_memory.web.viewer import Viewer
 
@@ -24,8 +25,8 @@ class Memo:
     """Slow answers, kept for as long as the files stay the same. Two who ask at once share the work."""
 
     def __init__(self) -> None:
-        # Both compare every memory the first time, and whichever comes second finds that done.
-        self._locks = dict.fromkeys(("status", "proposals"), threading.Lock())
+        self.comparer = Comparer()
+        self._locks: dict[str, threading.Lock] = {}
         self._kept: dict[str, tuple[str, float, Any]] = {}
 
     def get(self, key: str, fingerprint: str, find: Callable[[], T], seconds: float) -> T:
@@ -71,6 +72,15 @@ class Visit:
 
     def kept(self, key: str, find: Callable[[], T], seconds: float = float("inf")) -> T:
         return self._memo.get(key, self.fingerprint, find, seconds)
+
+    def compared(self, key: str, find: Callable[[], T], seconds: float = float("inf")) -> T:
+        """`kept`, for an answer that compares every memory with the others."""
+
+        def afterwards() -> T:
+            self._memo.comparer.wait(self.folder)
+            return find()
+
+        return self.kept(key, afterwards, seconds)
 
     def memories(self, *, archived: bool = False, linked: bool = False) -> list[Memory]:
         """The latest first."""

@@ -46,7 +46,7 @@ def test_the_views_show_a_store_and_change_nothing(page, repo, team, snapshot):
     assert "Superseded by tenant-isolation" in page.text("memory", id="schema-per-tenant")
     assert page.text("history", id="tenant-isolation").count("Move tenant isolation into Postgres") == 1
     assert "scripts/seed.sh" in page.text("queue")
-    assert page.get("counts").json()["review"] == 3
+    assert page.get("count/review").json()["count"] == 3
     assert "heap out of memory" in page.text("events", kind="failure")
     assert "Flush" not in page.text("events", kind="failure")
     assert "money-in-cents" in page.text("chores")
@@ -93,7 +93,7 @@ def test_hostile_fields_are_text_in_every_view(page, put, ws, commit):
     put("project/b.md", f"<<<<<<< {bad}\n{bad} 1\n=======\n{bad} 2\n>>>>>>> {bad}\n")
     ws.log("failure", bad, command=f"x {bad}", error=f"y {bad}")
     commit(bad)
-    for view in app._VIEWS.keys() - {"pulse", "counts"}:
+    for view in app._VIEWS.keys() - {"pulse", "count/conflicts", "count/review"}:
         for query in ({}, {"q": bad, "show": "archived"}):
             html = page.html(view, id="a' onx='1", **query)
             assert not re.search("<img|<script|<iframe|<style|\u202e| onx=[\"']", html), view
@@ -203,3 +203,11 @@ def test_a_conflict_is_settled_with_a_text_of_one_s_own(page, ws, put):
     assert "holds a conflict" in page.text("memory", id="a")
     assert "error" not in page.do("choose", **buttons(html, "choose")[0], body="Wait 30 seconds.\n")
     assert ws.show("team/project/a").body.strip() == "Wait 30 seconds."
+
+
+def test_a_memory_shows_what_was_seen_against_it_until_it_is_confirmed(page, ws):
+    ws.add("We squash merges", name="squash")
+    ws.contradict("squash", "Saw a <merge> commit")
+    assert "against this memory Today: Saw a <merge> commit" in page.text("memory", id="squash")
+    page.do("confirm", id="squash")
+    assert "Saw a" not in page.text("memory", id="squash")

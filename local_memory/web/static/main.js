@@ -10,21 +10,20 @@ import * as server from "./server.js";
 const PULSE = 1000; // ms
 
 let fingerprint;
-let counting = false;
-let recount = false;
+const counting = new Map(); // badge -> whether it must count again when this count ends
 
-async function count() {
-  recount = counting;
-  if (counting) return;
-  counting = true;
-  const counts = await server.json("/counts").catch(() => ({}));
-  for (const badge of document.querySelectorAll("[data-count]")) {
-    const number = counts[badge.dataset.count];
-    badge.textContent = number > 99 ? "99+" : number || "";
-  }
-  counting = false;
-  if (recount) count();
+async function countFor(badge) {
+  const running = counting.has(badge);
+  counting.set(badge, running);
+  if (running) return;
+  const { count } = await server.json(`/count/${badge.dataset.count}`).catch(() => ({}));
+  badge.textContent = count > 99 ? "99+" : count || "";
+  const again = counting.get(badge);
+  counting.delete(badge);
+  if (again) countFor(badge);
 }
+
+const count = () => document.querySelectorAll("[data-count]").forEach(countFor);
 
 async function pulse() {
   const offline = document.getElementById("offline");

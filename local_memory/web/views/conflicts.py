@@ -12,7 +12,7 @@ PAGE = 10
 
 
 def proposals(visit: Visit) -> list[Proposal]:
-    return visit.kept("proposals", visit.ws.merge_proposals)
+    return visit.compared("proposals", visit.ws.merge_proposals)
 
 
 def conflicts(visit: Visit) -> Answer:

@@ -21,6 +21,7 @@ def memory(visit: Visit) -> Answer:
         memory=shown,
         body=prose.to_html(shown.body or "", pages),
         conflicted=bool(markers.find(shown.body or "")),
+        observations=visit.ws.observations(shown.id),
         links=list({other.id: other for other in around.links.values()}.values()),
         backlinks=around.backlinks,
         successors=[other for other in around.chain if other.id in newer],

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from local_memory.errors import LocalMemoryError
+from local_memory.upkeep.health import COMPARED
 from local_memory.upkeep.results import Status
 from local_memory.web.views import conflicts, review
 from local_memory.web.visit import CODE_SECONDS, Answer, Visit
@@ -16,7 +17,8 @@ _PAGES = dict.fromkeys(("conflict", "contradiction", "duplicate"), "/conflicts")
 
 
 def status(visit: Visit) -> Status:
-    return visit.kept("status", visit.ws.status, CODE_SECONDS)
+    keep = visit.compared if len(visit.memories()) <= COMPARED else visit.kept
+    return keep("status", visit.ws.status, CODE_SECONDS)
 
 
 def overview(visit: Visit) -> Answer:
@@ -29,19 +31,22 @@ def health(visit: Visit) -> Answer:
     found = status(visit)
     welcomed = () if visit.memories() else ("no-store",)  # the empty page already says how to begin
     attention = [(item, _PAGES.get(item.kind)) for item in found.attention if item.kind not in welcomed]
-    hot = sum(memory.hot for memory in visit.memories())
-    return visit.render("health.html", status=found, hot=hot, attention=attention)
+    return visit.render("health.html", status=found, attention=attention)
 
 
 def pulse(visit: Visit) -> Answer:
     return {"fingerprint": visit.fingerprint, "project": os.path.basename(visit.folder)}
 
 
-def counts(visit: Visit) -> Answer:
+def count_conflicts(visit: Visit) -> Answer:
+    return {"count": len(conflicts.proposals(visit))}
+
+
+def count_review(visit: Visit) -> Answer:
     to_review = len(review.lessons(visit))
     with suppress(LocalMemoryError):  # the queue says why
         to_review += len(review.stale_memories(visit))
-    return {"conflicts": len(conflicts.proposals(visit)), "review": to_review}
+    return {"count": to_review}
 
 
 def sync(visit: Visit) -> Answer:
@@ -52,6 +57,7 @@ VIEWS: dict[str, Callable[[Visit], Answer]] = {
     "": overview,
     "health": health,
     "pulse": pulse,
-    "counts": counts,
+    "count/conflicts": count_conflicts,
+    "count/review": count_review,
 }
 ACTIONS = {"sync": sync}

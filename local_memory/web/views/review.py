@@ -50,7 +50,7 @@ def queue(visit: Visit) -> Answer:
 
 
 def chores(visit: Visit) -> Answer:
-    found = visit.kept("chores", lambda: visit.ws.tidy().proposals, CODE_SECONDS)
+    found = visit.compared("chores", lambda: visit.ws.tidy().proposals, CODE_SECONDS)
     elsewhere = ("duplicate", "expired")  # these have buttons of their own
     return visit.render("chores.html", chores=[chore for chore in found if chore.kind not in elsewhere])
 
