@@ -187,7 +187,9 @@ def convert(field: str, value: Any) -> Any:
     """What `read` gave, as the field's type; None if empty. Raises ValueError with the reason."""
     kind = KINDS[field]
     if kind in LIST_KINDS:
-        parts = values.to_list(value) if isinstance(value, str) and kind != "lines" else _flatten(value)
+        parts = values.to_list(value) if isinstance(value, str) and kind != "lines" else list(_flatten(value))
+        if not all(isinstance(part, str) for part in parts):
+            raise ValueError("it should be a list of words")
         items = [one_line(part) for part in parts]
         if field == "tags":
             items = [

@@ -176,6 +176,10 @@ def test_what_was_meant_as_frontmatter_is_reported_and_gets_no_block_on_top(text
         edits.edit(text.encode(), {"tags": ["x"]})
 
 
+def test_a_map_where_a_list_is_expected_stops_nothing():
+    assert read("description: Kept\nmetadata: {tags: {a: b}}").fields.keys() == {"description", "metadata"}
+
+
 def test_a_second_block_is_read_and_reported():
     parsed = topic.parse("---\npermalink: x\n---\n\n---\nname: a\ndescription: Found\n---\nBody\n")
     assert (parsed.fields["description"], parsed.body) == ("Found", "Body\n")
