@@ -11,12 +11,12 @@ from local_memory.store.store import Store
 _INTRODUCTION = 3  # lines of prose that may stand above the first pointer
 
 
-def check(store: Store, *, disposable: bool) -> Iterator[Finding]:
-    """`disposable` indexes are git-ignored, so a fresh clone rightly has none."""
+def check(store: Store, *, disposable: bool, root: str = "") -> Iterator[Finding]:
+    """`disposable` indexes are git-ignored, so a fresh clone rightly has none. `root` is the project's."""
     caches = layout.hot_caches(store.scope)
     for name in (layout.INDEX, *caches):
         if data := store.read(name):
-            yield from pointer_faults(store, name)
+            yield from pointer_faults(store, name, root)
             yield from _content(name, store.lines(name))
             if name in caches and is_too_large(data):
                 yield _size(name, data, store.lines(name))
@@ -45,7 +45,7 @@ def _size(name: str, data: bytes, lines: list[Line]) -> Finding:
     return Finding("hot-cache-size", name, min(len(lines), layout.HOT_LINE_LIMIT), message, fixable=fixable)
 
 
-def pointer_faults(store: Store, name: str) -> Iterator[Finding]:
+def pointer_faults(store: Store, name: str, root: str) -> Iterator[Finding]:
     seen: set[str] = set()
     for number, line in enumerate(store.lines(name), 1):
         if line.kind == "heading":  # under two headings, a person meant it
@@ -61,6 +61,8 @@ def pointer_faults(store: Store, name: str) -> Iterator[Finding]:
         elif not rel and (store.refusal or not os.path.lexists(store.path(line.target))):
             message = f"This points to {line.target}, which does not exist."
             fixable = line.plain and not line.wiki
+            if root and os.path.isfile(os.path.join(root, line.target)):  # sync leaves such a link alone
+                message, fixable = f"{message} Links start at this file's folder, not the project's.", False
             yield Finding("dead-pointer", name, number, message, f"{name} {line.target}", fixable)
 
 

@@ -44,7 +44,8 @@ def findings(project: Project, store: Store, only: Collection[str] | None = None
             found.append(
                 Finding("unread-file", rel, 1, f"This file is not read: {store.files.skipped[rel]}.")
             )
-    for finding in index_rules.check(store, disposable=team and project.settings.indexes == "local"):
+    disposable = team and project.settings.indexes == "local"
+    for finding in index_rules.check(store, disposable=disposable, root=project.places.root):
         excused = (
             team and finding.rule == "hot-cache-size" and _merging_overflowed(project, store, finding.rel)
         )

@@ -50,7 +50,7 @@ def _case(project: Project, origins: Origins, rel: str, found: Versions) -> Case
     merged = documents.merge(found.base, found.ours, found.theirs)
     editor = _editor(origins, rel, found)
     if editor is not None:
-        text = merged.settled("both", fields=("ours", "theirs")[editor])
+        text = merged.edited_by(editor)
         archived = origins.stages(rel).get((THEIRS, OURS)[editor]) or (found.theirs, found.ours)[editor]
         if edits := carrying.edits_between(archived, text):
 

@@ -60,6 +60,17 @@ class Merged(NamedTuple):
             head = heads.put(head, conflict.field, conflict.theirs)
         return head + statements.join(pieces.settle(self.body, choice)) + self.end
 
+    def edited_by(self, editor: int) -> str:
+        """All the text of a memory that one side (0 is ours) edited and the other retired.
+
+        The editor's fields stand, so a description that the other side wrote joins the body.
+        """
+        mine, other = ("ours", "theirs") if editor == 0 else ("theirs", "ours")
+        text = self.settled("both", fields=mine)
+        if any(c.field == "description" and getattr(c, other) not in (c.base, "") for c in self.fields):
+            return f"{text.rstrip()}\n\n{description(self.settled(other))}\n"
+        return text
+
 
 def cut(text: str) -> tuple[str, str]:
     """`text` as (head, body). Frontmatter that cannot be read is left in the body, to be merged as text."""

@@ -212,7 +212,7 @@ class _Finder:
         editor: int,
         paths: tuple[str, ...],
     ) -> Case:
-        text = merged.settled("both", fields=_LABELS[editor])
+        text = merged.edited_by(editor)
         step, made = self._reunite(archived, other, text), carrying.edits_between(was, text)
         what = "edited" if other.name == archived.name else f"renamed to {other.name}"
         return orphans.propose(self.project, archived, made, sides, editor, step, paths, what)

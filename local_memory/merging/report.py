@@ -25,19 +25,19 @@ def after_pull(project: Project, since: str | None) -> list[str]:
         lines.append(f"local-memory: {count(len(proposals), 'thing')} to settle. Run `local-memory merge`.")
         lines += [f"  {proposal.kind}: {proposal.summary}" for proposal in proposals[:_LISTED]]
         lines += [f"  and {len(proposals) - _LISTED} more"] * (len(proposals) > _LISTED)
-    if faults := _index_faults(store):
+    if faults := _index_faults(store, project.places.root):
         lines.append(f"local-memory: {'; '.join(faults)}. Run `local-memory sync`.")
     return [inert(line) for line in lines]
 
 
-def _index_faults(store: Store) -> list[str]:
+def _index_faults(store: Store, root: str) -> list[str]:
     """What a merge that sees one file at a time can do to the indexes."""
     faults = [
         f"{name} is over its limit"
         for name in layout.TEAM_HOT_CACHES
         if index_rules.is_too_large(store.read(name) or b"")
     ]
-    found = [each for name in layout.TEAM_INDEXES for each in index_rules.pointer_faults(store, name)]
+    found = [each for name in layout.TEAM_INDEXES for each in index_rules.pointer_faults(store, name, root)]
     for what, rule in (("dead", "dead-pointer"), ("doubled", "duplicate-pointer")):
         lines = (store.lines(f.rel)[f.line - 1] for f in found if f.rule == rule and f.fixable)
         if names := list(dict.fromkeys(layout.stem(line.target) for line in lines)):

@@ -201,3 +201,9 @@ def test_github_annotations_are_escaped_and_start_at_the_top_level(cli, put, rep
 def test_the_manual_lists_every_rule():
     manual = (Path(__file__).parents[2] / "docs/lint.md").read_text(encoding="utf-8")
     assert re.findall(r"(?m)^\| `([a-z-]+)` \|", manual) == [*problem.ERRORS, *problem.WARNINGS]
+
+
+def test_a_link_from_the_projects_root_is_not_called_fixable(ws, put, repo):
+    put(repo / "docs/design.md", "x"), put("project.md", "- [design](docs/design.md) — the plan\n")
+    (problem,) = ws.lint(fix=True).problems
+    assert (problem.rule, problem.fixable) == ("dead-pointer", False)

@@ -225,3 +225,16 @@ def test_a_rename_is_not_called_an_edit(diverge, ws, long):
     diverge(lambda: ws.rename("gateway", "proxy"), lambda: ws.forget("gateway"), base=long, driver=True)
     assert only(ws).summary == "gateway was renamed to proxy on one side, and removed on the other."
     assert [side.author for side in only(ws).sides] == ["Ours", "Theirs"]
+
+
+@pytest.mark.parametrize("driver", [False, True])
+def test_a_description_written_before_archiving_is_not_lost(diverge, ws, git, commit, long, driver):
+    def archive():
+        ws.update("gateway", description="Gateway, now unused"), ws.archive("gateway")
+
+    diverge(lambda: ws.update("gateway", description="Gateway on Alpine"), archive, base=long, driver=driver)
+    assert only(ws).sides[0].text == "Gateway on Alpine\n"
+    ws.merge("gateway", "gateway")
+    kept = ws.show("gateway")
+    assert (kept.description, kept.body.endswith("\n\nGateway, now unused\n")) == ("Gateway on Alpine", True)
+    done(ws, git, commit)
