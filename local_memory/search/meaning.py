@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from local_memory.search import library
+from local_memory.search import languages, library, words
 from local_memory.search.background import FEW, start_build
 from local_memory.search.sections import sections
 from local_memory.search.shelves import Progress
@@ -31,7 +31,7 @@ class Closeness(NamedTuple):
     entry: Entry
     cosine: float
     section: int | None
-    is_telling: bool  # False if the model cannot read the text, and so sees only what script it is in
+    is_telling: bool  # False if the model cannot read the text, and so sees only what language it is in
 
 
 def embed(project: Project, texts: Sequence[str], store: Store | None = None) -> "Vectors | None":
@@ -71,7 +71,7 @@ def closest(
     model = _model(project, download=wait) if stores else None
     if model is None:
         return None
-    question, is_telling = model.embed([_gist(text)]), model.reads(text)
+    question, is_telling = model.embed([_gist(text)]), _is_english(_gist(text)) or model.is_multilingual
     found = []
     for store in stores:
         file, entries = _vectors(project, store, model, wait=wait, progress=progress)
@@ -79,6 +79,13 @@ def closest(
         for key, (cosine, row) in zip(keys, file.closest(keys, question), strict=True):
             found.append(Closeness(entries[key], cosine, row - 1 if row else None, is_telling))
     return sorted(found, key=lambda each: -each.cosine)
+
+
+def _is_english(text: str) -> bool:
+    sample = text[:400]
+    letters = [c for c in sample if c.isalpha()]
+    is_latin = sum(c >= "\u0370" for c in letters) * 4 <= len(letters)
+    return is_latin and languages.detect(words.tokens(sample)) == languages.ENGLISH
 
 
 def _gist(prompt: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,10 @@ from numpy.typing import NDArray
 Vectors = NDArray[np.float32]  # one row of unit length for each text
 MOST_TOKENS = 256
 _BATCH = 16
+_TRANSLATED = (
+    "The old bridge is closed because of the storm.",
+    "Die alte Brücke ist wegen des Sturms gesperrt.",
+)
 _WEIGHTS = ("onnx/model.onnx", "model.onnx")
 
 
@@ -52,10 +57,11 @@ class Model:
         ids: list[int] = self._tokenizer.encode(text, padding=None, truncation=None).ids
         return ids if len(ids) <= MOST_TOKENS else ids[: MOST_TOKENS - 1] + ids[-1:]
 
-    def reads(self, text: str) -> bool:
-        """Whether the model has words for `text`. A script that it never learned falls apart into letters."""
-        sample = text[:200]
-        return sample.isascii() or len(self._ids(sample)) - 2 < 0.8 * len("".join(sample.split()))
+    @cached_property
+    def is_multilingual(self) -> bool:
+        """Whether a sentence and its translation come out alike. An English model sees only the language."""
+        english, german = self.embed(_TRANSLATED)
+        return bool(english @ german > 0.6)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         encoded = [self._ids(text) for text in texts]

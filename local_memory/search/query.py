@@ -116,6 +116,12 @@ class Query:
             if len(word) >= (4 if self.is_short else 7) and not is_real:
                 for known, slips in spelling.near(source.vocabulary, word):
                     concept.allow((stem(known),), _typo_worth(word) ** slips, "typo")
+                # The store may have the word only in another form, whose ending is no slip.
+                for known in (
+                    spelling.starting_with(source.vocabulary, word[:3]) if len(concept.term) > 5 else ()
+                ):
+                    if spelling.distance(concept.term, stem(known), 1) <= 1:
+                        concept.allow((stem(known),), _typo_worth(concept.term), "typo")
             if self.is_short:
                 for known in sorted(spelling.starting_with(source.vocabulary, word), key=len)[:10]:
                     concept.allow((stem(known),), PREFIX, "prefix")

@@ -11,16 +11,17 @@ from local_memory.search.documents import BODY, OFFSET_BITS
 from local_memory.search.query import Concept
 from local_memory.search.ranking import Hit, Ranking
 
-GOOD, SURE = 1.0, 1.3  # what recall asks for, and what it asks for when told to be strict
+GOOD, SURE = 0.95, 1.3  # what recall asks for, and what it asks for when told to be strict
 
 EVERYDAY = 0.6  # on top of the discount that ranking gives
+IDENTIFIER = 2.0  # one that matches whole is rarely chance
 IN_SECTION, ELSEWHERE = 0.7, 0.3
 FEW_SECTIONS = 3
 IMAGINED_MEMORIES = 30  # a small store is read as if it had this many more, all on other subjects
 LEAST_EVIDENCE = 0.5
 EVIDENCE, LENGTH = 0.8, 0.012
 WORDS, MEANING = 0.7, 3.0  # their shares when there is a model
-USUAL_COSINE = 0.1  # between unrelated texts
+USUAL_COSINE = 0.12  # between unrelated texts
 CROWDED_COSINE = 0.28  # when the also-rans come closer than this, so must the winner
 VAGUE_COSINE = 0.15  # a prompt of everyday words is somewhat close to everything
 CROWD = slice(3, 8)  # the ranks that show what mere chance scores in this store
@@ -51,7 +52,7 @@ def _weigh(ranking: Ranking, hit: Hit, asked: dict[Concept, float]) -> float:
         sections = {(position >> OFFSET_BITS) - BODY for position in positions}
         place = 1.0 if min(sections) < 0 else in_section if hit.section in sections else elsewhere
         worth = _worth(ranking, concept, len(form.postings))
-        evidence += worth * form.worth * place
+        evidence += worth * form.worth * place * (IDENTIFIER if concept.is_whole else 1.0)
         covered += min(worth, asked[concept]) * form.worth**0.5 * min(place / IN_SECTION, 1.0)
         total -= max(asked[concept] - worth, 0.0) if form.how == "typo" else 0.0
     share = covered / total * min(evidence / LEAST_EVIDENCE, 1.0) ** 2

@@ -80,3 +80,21 @@ def test_a_damaged_model_counts_as_missing(semantic, model_folder, found, notes,
     monkeypatch.setenv("LOCAL_MEMORY_SEMANTIC_MODEL", str(tmp_path))
     assert found("helvetica") == ["fonts"]
     assert len(notes) == 1
+
+
+def test_sharing_a_language_that_the_model_lacks_is_no_match(semantic, memo, recalled):
+    memo("facturas", "Las facturas se numeran sin huecos y no se borran nunca")
+    memo("zeikin", "消費税は明細ごとではなく合計で計算する")
+    assert (
+        recalled("¿Me puedes explicar qué hace esto en la portada?")
+        == recalled("ボタンの色を変えてください")
+        == []
+    )
+    assert recalled("¿Se pueden borrar las facturas?") == ["facturas"]
+
+
+def test_an_identifier_is_recalled_though_it_means_nothing_to_the_model(semantic, memo, recalled):
+    memo(
+        "handshake", "Old clients cannot join", "They are turned away with ErrQzSheetSkew until they restart."
+    )
+    assert recalled("ErrQzSheetSkew") == ["handshake"]

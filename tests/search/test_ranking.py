@@ -113,3 +113,8 @@ def test_the_explanation_adds_up_to_the_score(five, ws):
     assert "'webhoks', as a typo for 'webhook', in the name, description" in reasons
     assert "stand together" in reasons
     assert "explanation" not in ws.search("backoff")[0].to_dict()
+
+
+def test_a_typo_of_a_word_that_the_store_has_in_another_form(five, memo, found):
+    memo("shards", "Rebalancing takes an hour")
+    assert found("rebalnce") == ["shards"]
