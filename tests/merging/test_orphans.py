@@ -238,3 +238,12 @@ def test_a_description_written_before_archiving_is_not_lost(diverge, ws, git, co
     kept = ws.show("gateway")
     assert (kept.description, kept.body.endswith("\n\nGateway, now unused\n")) == ("Gateway on Alpine", True)
     done(ws, git, commit)
+
+
+@pytest.mark.parametrize("driver", [False, True])
+@pytest.mark.parametrize("how", [("merge", "topic"), ("rebase", "main")])
+def test_emptying_the_archive_does_not_make_git_drop_a_memory(diverge, append, ws, long, how, driver):
+    ws.add("Desks are shared", name="desks"), ws.archive("desks")
+    diverge(lambda: (ws.restore("desks"), append()), lambda: ws.archive("gateway"), long, how, driver)
+    kept = ws.show("gateway")
+    assert (kept.status, EDIT in kept.body) == ("archived", True)
