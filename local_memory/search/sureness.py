@@ -11,7 +11,7 @@ from local_memory.search.documents import BODY, OFFSET_BITS
 from local_memory.search.query import Concept
 from local_memory.search.ranking import Hit, Ranking
 
-GOOD, SURE = 0.95, 1.3  # what recall asks for, and what it asks for when told to be strict
+GOOD, SURE = 1.0, 1.3  # what recall asks for, and what it asks for when told to be strict
 
 EVERYDAY = 0.6  # on top of the discount that ranking gives
 IDENTIFIER = 2.0  # one that matches whole is rarely chance
@@ -21,7 +21,7 @@ IMAGINED_MEMORIES = 30  # a small store is read as if it had this many more, all
 LEAST_EVIDENCE = 0.5
 EVIDENCE, LENGTH = 0.8, 0.012
 WORDS, MEANING = 0.7, 3.0  # their shares when there is a model
-USUAL_COSINE = 0.12  # between unrelated texts
+USUAL_COSINE = 0.1  # between unrelated texts
 CROWDED_COSINE = 0.28  # when the also-rans come closer than this, so must the winner
 VAGUE_COSINE = 0.15  # a prompt of everyday words is somewhat close to everything
 CROWD = slice(3, 8)  # the ranks that show what mere chance scores in this store

@@ -149,3 +149,10 @@ def test_recall_for_a_hook_loads_no_heavy_library(five, recalled):
         "print({'typer', 'rich', 'git', 'numpy', 'markdown_it'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize("reply", ["thanks, carry on", "Excellent!", "what remains?"])
+def test_words_that_steer_a_conversation_recall_nothing(five, memo, recalled, reply):
+    memo("carry", "Remaining leave is carried over in the Excel export")
+    assert recalled(reply) == []
+    assert recalled("is leave carried over in Excel?") == ["carry"]
