@@ -1,5 +1,6 @@
 """What the web page's server spends on each view, against a search through the Python API in the same run."""
 
+import resource
 import sys
 import time
 from collections.abc import Callable
@@ -27,9 +28,15 @@ VIEWS = {
 
 
 def cpu(work: Callable[[], object]) -> float:
-    start = time.process_time()
+    """With that of git, and of the process in which a large store is compared."""
+
+    def used() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start = used()
     work()
-    return time.process_time() - start
+    return used() - start
 
 
 def measure(repo: Path) -> list[list[str]]:
