@@ -18,7 +18,7 @@ lint: $(VENV)/installed-dev
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports" --no-logo
 
-# Real agent clients, hook managers and a browser. See docs/architecture.md for what they need.
+# Real agent clients, hook managers and a browser. CLAUDE.md says what they need.
 test-e2e: $(VENV)/installed-dev
 	"$(BIN)/python" -m pip install -q -e ".[e2e]"
 	"$(BIN)/pytest" -q -rs -o addopts=--import-mode=importlib tests/e2e
