@@ -1,6 +1,7 @@
 """The conflicts in a store: files with markers, committed or not, and paths that git could not merge."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.git.merges import BASE, OURS, THEIRS
@@ -12,6 +13,7 @@ from local_memory.merging import (
     index_files,
     moves,
     orphans,
+    summaries,
     untracking,
     versions,
     waiting,
@@ -20,7 +22,7 @@ from local_memory.merging.case import Case
 from local_memory.merging.heads import Head
 from local_memory.merging.origins import Origins
 from local_memory.merging.versions import Versions
-from local_memory.store import layout, pointers
+from local_memory.store import layout
 from local_memory.store.project import Project
 
 
@@ -41,11 +43,8 @@ def find(project: Project, origins: Origins) -> Iterator[Case]:
 def _case(project: Project, origins: Origins, rel: str, found: Versions) -> Case:
     store, sides = origins.store, origins.sides(rel, found.hunk)
     if rel in layout.ROOT_FILES:
-
-        def described(target: str) -> str:
-            return pointers.summarise(store.entries[target].description) if target in store.entries else ""
-
-        merged = index_files.merge(found.base, found.ours, found.theirs, described)
+        copied = partial(summaries.is_copied, str(store.root))
+        merged = index_files.merge(found.base, found.ours, found.theirs, copied)
         return disputes.propose(project, store, rel, merged, sides, blocking=True)
     merged = documents.merge(found.base, found.ours, found.theirs)
     editor = _editor(origins, rel, found)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from local_memory.merging import additions, conflicts, loops, orphans, relinking, rivals
+from local_memory.merging import additions, conflicts, dead_links, loops, orphans, relinking, rivals
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
 from local_memory.store.project import Project
@@ -17,6 +17,12 @@ def blocking(project: Project, team: Origins | None = None) -> Iterator[Case]:
             )
 
 
+def broken_by_moves(project: Project, origins: Origins) -> Iterator[Case]:
+    """The chains and links that one side wrote while the other moved a memory. All are safe to mend."""
+    yield from relinking.find(project)
+    yield from dead_links.find(project, origins)
+
+
 def cases(project: Project, among: list[str] | None = None) -> Iterator[Case]:
     """Every case, found as it is asked for. `among` narrows the costly searches to these files of the team store."""
     origins, store = Origins(project, project.team, among), project.team
@@ -27,7 +33,7 @@ def cases(project: Project, among: list[str] | None = None) -> Iterator[Case]:
     chosen = store.entries if among is None else [rel for rel in among if rel in store.entries]
     entries = [store.entries[rel] for rel in sorted(chosen) if rel not in busy]
     yield from loops.find(project, origins)
-    yield from relinking.find(project)
+    yield from broken_by_moves(project, origins)
     yield from orphans.find(project, origins, [entry for entry in entries if entry.archived])
     yield from additions.find(project, origins, [entry for entry in entries if not store.retired(entry)])
     yield from rivals.find(project, origins, None if among is None else entries)

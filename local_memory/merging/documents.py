@@ -26,6 +26,7 @@ class Merged(NamedTuple):
     body: list[Piece]
     end: str = ""  # blank lines
     note: str = ""  # for the markers in the body
+    dropped: tuple[str, ...] = ()  # pointers that one side reworded and the other removed
 
     @property
     def conflicts(self) -> list[Conflict]:

@@ -6,12 +6,12 @@ It exits 0 for a clean merge and 1 for a conflict, having written %A. On anythin
 
 import os
 import sys
-from collections.abc import Callable
+from functools import partial
 
 from local_memory import atomic
-from local_memory.merging import documents, index_files
+from local_memory.merging import documents, index_files, summaries
 from local_memory.merging.documents import Merged
-from local_memory.store import layout, pointers
+from local_memory.store import layout
 from local_memory.text import decode, encode, inert
 
 CLEAN, CONFLICT, FAILED = 0, 1, 3
@@ -29,7 +29,9 @@ def main(argv: list[str]) -> int:
         )
         if "\0" in old + mine + yours:
             raise ValueError("it is not text")
-        merged = merge_file(_in_store(path), old, mine, yours, lambda target: _summary(path, target))
+        merged = merge_file(
+            _in_store(path), old, mine, yours, partial(summaries.is_copied, os.path.dirname(path) or ".")
+        )
         saved = [(s.encoding, s.bom, s.newline) for s in (old_style, style)]
         atomic.write(
             ours, encode(merged.with_markers(int(size)), your_style if saved[0] == saved[1] else style)
@@ -37,17 +39,18 @@ def main(argv: list[str]) -> int:
     except Exception as error:  # whatever it was, git's own merge must get its turn
         print(inert(f"local-memory: cannot merge {path} by statement: {error}"), file=sys.stderr)
         return FAILED
+    for line in merged.dropped:
+        said = f"local-memory: {path}: left out, since one side removed what the other reworded: {line}"
+        print(inert(said), file=sys.stderr)
     if not merged.clean:
         print(inert(f"local-memory: {path} needs a decision: run `local-memory merge`."), file=sys.stderr)
     return CLEAN if merged.clean else CONFLICT
 
 
-def merge_file(
-    rel: str, base: str, ours: str, theirs: str, described: Callable[[str], str] = lambda target: ""
-) -> Merged:
+def merge_file(rel: str, base: str, ours: str, theirs: str, copied: index_files.Copied) -> Merged:
     """Merge the file at `rel`, a path from the store's root, by the rules for its kind."""
     if rel in layout.INDEX_FILES:
-        return index_files.merge(base, ours, theirs, described)
+        return index_files.merge(base, ours, theirs, copied)
     return documents.merge_guarded(base, ours, theirs)
 
 
@@ -55,15 +58,6 @@ def _in_store(path: str) -> str:
     """`path` from the store's root. A store behind a link has another folder, so its name alone is used."""
     _, store, rel = path.replace("\\", "/").rpartition(".claude/memory/")
     return rel if store else os.path.basename(path)
-
-
-def _summary(index: str, target: str) -> str:
-    """The summary that the description of `target` makes, as the work tree has it."""
-    try:
-        text = decode(_read(os.path.join(os.path.dirname(index), target)))[0]
-    except (OSError, ValueError):
-        return ""
-    return pointers.summarise(documents.description(text))
 
 
 def _read(path: str) -> bytes:

@@ -11,8 +11,10 @@ from local_memory.merging.heads import Head
 from local_memory.merging.heads import merge as merge_heads
 from local_memory.merging.pieces import Additions, Conflict, Piece
 from local_memory.merging.statements import Statement
-from local_memory.store import names, pointers
+from local_memory.store import layout, names, pointers
 from local_memory.store.pointers import Line
+
+Copied = Callable[[str, str], bool]  # whether a target's summary is only a copy of its description
 
 
 class _Version(NamedTuple):
@@ -22,16 +24,17 @@ class _Version(NamedTuple):
     pointers: dict[str, Line]  # by target
 
 
-def merge(base: str, ours: str, theirs: str, described: Callable[[str], str] = lambda target: "") -> Merged:
-    """Merge without ever trimming. `described` gives the summary that a memory's description makes."""
+def merge(base: str, ours: str, theirs: str, copied: Copied = lambda target, summary: False) -> Merged:
+    """Merge without ever trimming."""
     old, mine, yours = versions = [_read(text) for text in (base, ours, theirs)]
     wanted = {
         target: _choose(
-            old.pointers.get(target), mine.pointers.get(target), yours.pointers.get(target), described
+            old.pointers.get(target), mine.pointers.get(target), yours.pointers.get(target), copied
         )
         for target in {**mine.pointers, **yours.pointers}
         if target not in old.pointers or (target in mine.pointers and target in yours.pointers)
     }
+    dropped = _follow_moves(versions, wanted, copied)
     # With the set decided and spelled alike in all three, what is left to merge is where each pointer stands.
     # Prose that nobody changed needs no parsing, which would cost more than all the rest.
     same_prose = _prose(old) == _prose(mine) == _prose(yours)
@@ -41,7 +44,7 @@ def merge(base: str, ours: str, theirs: str, described: Callable[[str], str] = l
     targets = {line.text + "\n": target for target, line in wanted.items()}
     body = list(_once_each(threeway.merge(*runs), targets))
     head, fields = merge_heads(*(Head(version.head) for version in versions))
-    return Merged(head, fields, body, statements.blank_end(mine.body))
+    return Merged(head, fields, body, statements.blank_end(mine.body), dropped=dropped)
 
 
 def _read(text: str) -> _Version:
@@ -50,7 +53,7 @@ def _read(text: str) -> _Version:
     return _Version(head, body, lines, {line.target: line for line in reversed(lines) if line.plain})
 
 
-def _choose(old: Line | None, mine: Line | None, yours: Line | None, described: Callable[[str], str]) -> Line:
+def _choose(old: Line | None, mine: Line | None, yours: Line | None, copied: Copied) -> Line:
     if yours and mine in (None, old):
         return yours
     assert mine  # every wanted pointer is on one side at least
@@ -58,9 +61,32 @@ def _choose(old: Line | None, mine: Line | None, yours: Line | None, described: 
         return mine
     if mine.summary in yours.summary:
         return yours
-    if mine.summary == described(mine.target):
-        return mine  # the memory's own merge settles its description, and the summary follows
+    if copied(yours.target, yours.summary):
+        return mine  # the memory's own merge settles its description, and a summary that is a copy follows
+    if copied(mine.target, mine.summary):
+        return yours
     return pointers.with_summary(mine, f"{mine.summary}; {yours.summary}")
+
+
+def _follow_moves(versions: list[_Version], wanted: dict[str, Line], copied: Copied) -> tuple[str, ...]:
+    """Carry each new summary over to where the other side moved its pointer. Returns the lines that it removed."""
+    old, *sides = versions
+    dropped = []
+    for editor, mover in (sides, sides[::-1]):
+        arrived = [line for target, line in mover.pointers.items() if target not in old.pointers]
+        for target, line in editor.pointers.items():
+            was = old.pointers.get(target)
+            if not was or target in mover.pointers or line.summary in was.summary:
+                continue
+            named = [new for new in arrived if layout.stem(new.target) == layout.stem(target)]
+            heirs = named or [new for new in arrived if new.summary == was.summary]
+            if len(heirs) == 1:
+                heir = wanted[heirs[0].target]
+                chosen = _choose(was, was if heir.summary == was.summary else heir, line, copied)
+                wanted[heir.target] = pointers.with_summary(heir, chosen.summary)
+            elif not copied(target, line.summary):
+                dropped.append(line.text)
+    return tuple(dropped)
 
 
 def _prose(version: _Version) -> list[str]:

@@ -11,10 +11,11 @@ from local_memory.checks.problem import Problem
 from local_memory.errors import LocalMemoryError, invalid
 from local_memory.folders import relative, within
 from local_memory.git import Repo, merges, tracking
-from local_memory.merging import detection, relinking, untracking
+from local_memory.merging import dead_links, detection, untracking
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
 from local_memory.merging.proposal import Proposal
+from local_memory.merging.trails import Trails
 from local_memory.store import layout
 from local_memory.store.names import fold
 from local_memory.store.project import Project
@@ -53,7 +54,12 @@ def choose(
         case = lookup(project, wanted)
         picked = _match(project, case.proposal, choice)
         # Pointers cannot follow into an index that has markers, so those that are safe go first.
-        indexes = [c for c in detection.blocking(project) if not c.proposal.memories and c.proposal.safe]
+        origins = Origins(project, project.team)
+        indexes = [
+            c for c in detection.blocking(project, origins) if not c.proposal.memories and c.proposal.safe
+        ]
+        # So do dead pointers, which the sync would remove with their summaries.
+        indexes += dead_links.in_indexes(origins, Trails(project, origins))
         others = [other for other in indexes if other.proposal.id != case.proposal.id]
         _apply_safe(changes, others)
         case.apply(changes, picked, written and Given(project, changes, case.store).text(written))
@@ -67,9 +73,9 @@ def safe(project: Project, *, commit: bool, dry_run: bool) -> Resolution:
     """Settle every proposal that needs no judgement."""
 
     def plan(project: Project, changes: ChangeSet) -> list[Case]:
-        found = [
-            case for case in (*detection.blocking(project), *relinking.find(project)) if case.proposal.safe
-        ]
+        origins = Origins(project, project.team)
+        cases = (*detection.blocking(project, origins), *detection.broken_by_moves(project, origins))
+        found = [case for case in cases if case.proposal.safe]
         _apply_safe(changes, found)
         return found
 
