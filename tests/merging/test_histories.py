@@ -9,6 +9,7 @@ import random
 import re
 import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -22,12 +23,14 @@ JOINS = {
     "rebase": "rebase --empty=drop {}",
     "cherry-pick": "cherry-pick --keep-redundant-commits start..{}",
 }
-REMOVING = ("rewrite", "describe", "edit_by_hand", "forget", "summarise", "undo")
+UNDER_WAY = ("rebase-merge", "sequencer")
+REMOVING = ("rewrite", "describe", "edit_by_hand", "annotate", "forget", "summarise", "undo")
 KEEPING = (
     *("add", "add_namesake", "append", "link", "set_field", "write_prose", "rename", "share", "replace"),
     *("supersede", "archive", "restore", "confirm", "contradict", "tidy", "follow_code", "bring_in"),
 )
 COLLIDING = (
+    "annotate",
     "rename",
     "replace",
     "supersede",
@@ -91,7 +94,11 @@ class Author:
 
     def edit_by_hand(self, id):
         new = self.chance.choice(["", f"\\g<0>\n{self._fact()}.\n", f"- {self._fact()}.\n"])
-        self._change(self.team / f"{id.removeprefix('team/')}.md", r"^- .*\n\Z", new)
+        self._change(Path(self.ws.show(id).path), r"^- .*\n\Z", new)
+
+    def annotate(self, id):
+        line = self.chance.choice(["note: ", "# "]) + self._fact()
+        self._change(Path(self.ws.show(id).path), r"^(type: .*\n)(note: .*\n)?", rf"\1{line}\n")
 
     def summarise(self, id):
         if index := self._index():
@@ -107,7 +114,7 @@ class Author:
         return self.git("ls-files", index) and index
 
     def rename(self, id):
-        self.ws.rename(id, "a" + self._word())
+        self.ws.rename(id, self.chance.choice(["a" + self._word(), "namesake"]))
 
     def share(self, _):
         self.ws.share(self.ws.add(self._fact(), name="z" + self._word(), type="feedback").memory.id)
@@ -190,11 +197,9 @@ class History:
         self.run(*JOINS[how].format(branch).split())
         for _ in range(10):
             self.settle()
-            if not any(
-                (self.team.parents[1] / ".git" / n).exists() for n in ("rebase-merge", "CHERRY_PICK_HEAD")
-            ):
+            if not any((self.team.parents[1] / ".git" / name).exists() for name in UNDER_WAY):
                 break
-            self.git("add", "-A")
+            self.git("add", "-A") if how == "rebase" else self.commit()  # a pick may have come to nothing
             self.run(how, "--continue")
         self.ws.sync()
         self.commit()
@@ -216,7 +221,8 @@ class History:
             proposal = self.chance.choice(proposals)
             choice = self.chance.choice(proposal.choices)
             print(f"  {proposal.summary} {choice}: {proposal.effects[choice]}")
-            self.ws.merge(proposal.id, choice)
+            by_hand = not proposal.safe and choice not in ("both", "distinct") and self.chance.random() < 0.2
+            self.ws.merge(proposal.id, choice, body="- Agreed." if by_hand else None)
         assert not self.git("ls-files", "--unmerged")
 
     def audit(self, written):
