@@ -64,11 +64,17 @@ class Merged(NamedTuple):
     def edited_by(self, editor: int) -> str:
         """All the text of a memory that one side (0 is ours) edited and the other retired.
 
-        The editor's fields stand, so a description that the other side wrote joins the body.
+        The editor's fields stand, so a description that the other side wrote joins the body, and any other
+        value of theirs becomes a comment.
         """
         mine, other = ("ours", "theirs") if editor == 0 else ("theirs", "ours")
-        text = self.settled("both", fields=mine)
-        if any(c.field == "description" and getattr(c, other) not in (c.base, "") for c in self.fields):
+        overruled = {c.field: lines for c in self.fields if (lines := getattr(c, other)) not in (c.base, "")}
+        head = self.head
+        for field, lines in overruled.items():
+            if field not in ("name", "description"):
+                head = heads.put(head, "", "".join(f"# or: {line}\n" for line in lines.splitlines()))
+        text = self._replace(head=head).settled("both", fields=mine)
+        if "description" in overruled:
             return f"{text.rstrip()}\n\n{description(self.settled(other))}\n"
         return text
 

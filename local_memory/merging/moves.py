@@ -41,6 +41,8 @@ def find(project: Project, origins: Origins) -> Iterator[Case]:
             mine.remove(paths[0])
             yours.remove(paths[1])
             yield finder.moved_twice(old, base, entries[paths[0]], entries[paths[1]])
+        else:
+            yield finder.vacated(old)
     yield from (finder.misplaced(entries[rel]) for rel in mine + yours if not entries[rel].marked)
 
 
@@ -151,6 +153,21 @@ class _Finder:
         summary = f"{entry.name} was added to a folder that the other side moved."
         sides = self.origins.sides(entry.rel)
         return self._case("additive", summary, [entry], sides, texts, options, (entry.rel,))
+
+    def vacated(self, old: str) -> Case:
+        """Both sides moved a file, one of them to a name that is in a conflict of its own."""
+        one, other = (replace(side, text="(moved)\n") for side in self.origins.sides(old))
+        proposal = Proposal(
+            id=short_hash("vacated", old),
+            kind="additive",
+            memories=(),
+            summary=f"Both sides moved {old}, and git still waits for it.",
+            sides=(one, other),
+            effects={"both": "Tell git that it is gone from there."},
+            safe=True,
+            blocking=True,
+        )
+        return Case(proposal, self.store, lambda changes, choice, written: case.refuse_text(written), (old,))
 
     def _retired_twice(self, entry: Entry, sides: Sides, archiver: int) -> Case:
         """Neither side wants it read, and a chain may lead to it."""

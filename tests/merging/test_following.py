@@ -94,3 +94,32 @@ def test_two_new_descriptions_do_not_become_a_written_summary(diverge, ws, team)
     diverge(ours, theirs, driver=True)
     ws.merge("gateway", "theirs")
     assert "(./project/gateway.md) — Yours\n" in (team / "project.md").read_text()
+
+
+@pytest.mark.parametrize("driver", [True, False])
+def test_a_move_to_a_name_that_the_other_side_used_can_be_settled(diverge, ws, git, rename, driver):
+    def move_and_reuse():
+        ws.rename("gateway", "edge")
+        ws.add("Who is on call", name="proxy", body="Ask in the channel.\n" * 20)
+
+    diverge(rename, move_and_reuse, driver=driver)
+    while proposals := ws.merge_proposals():
+        ws.merge(proposals[0].id, proposals[0].choices[0])
+    assert not git("ls-files", "--unmerged")
+
+
+@pytest.mark.parametrize("driver", [True, False])
+def test_a_field_of_the_side_that_superseded_is_not_overwritten(diverge, ws, put, text, driver):
+    body = "".join(f"- Rule {number} holds here.\n" for number in range(9))
+
+    def note_and_supersede():
+        put("project/gateway.md", text(body, more="owner: Platform\n"))
+        ws.add("Envoy fronts everything", name="envoy", supersedes="gateway")
+
+    edited = text(body + "- Logs go to syslog.\n", more="owner: Network\n")
+    diverge(note_and_supersede, edited, base=text(body), driver=driver)
+    ws.merge_safe()
+    ws.merge("gateway", "envoy")
+    with open(ws.show("gateway").path) as file:
+        assert "owner: Network\n" in (kept := file.read())
+    assert "# or: owner: Platform\n" in kept
