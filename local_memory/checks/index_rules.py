@@ -11,7 +11,7 @@ from local_memory.store.store import Store
 _INTRODUCTION = 3  # lines of prose that may stand above the first pointer
 
 
-def check(store: Store, *, disposable: bool, root: str = "") -> Iterator[Finding]:
+def check(store: Store, *, disposable: bool, root: str) -> Iterator[Finding]:
     """`disposable` indexes are git-ignored, so a fresh clone rightly has none. `root` is the project's."""
     caches = layout.hot_caches(store.scope)
     for name in (layout.INDEX, *caches):
@@ -61,7 +61,7 @@ def pointer_faults(store: Store, name: str, root: str) -> Iterator[Finding]:
         elif not rel and (store.refusal or not os.path.lexists(store.path(line.target))):
             message = f"This points to {line.target}, which does not exist."
             fixable = line.plain and not line.wiki
-            if root and os.path.isfile(os.path.join(root, line.target)):  # sync leaves such a link alone
+            if os.path.isfile(os.path.join(root, line.target)):  # sync leaves such a link alone
                 message, fixable = f"{message} Links start at this file's folder, not the project's.", False
             yield Finding("dead-pointer", name, number, message, f"{name} {line.target}", fixable)
 

@@ -89,7 +89,10 @@ class _Commit:
         found += store_rules.collisions(present)
         found += store_rules.cycles(store, store_rules.successors_within(store))
         found += store_rules.dangling(store, [])
-        for finding in index_rules.check(store, disposable=True):
+        project = self.root.removesuffix(_STORE) if self.root.endswith(_STORE) else ""
+        for finding in index_rules.check(
+            store, disposable=True, root=os.path.join(self.repo.folder, project)
+        ):
             if finding.rule != "missing-pointer" or finding.rel in rels:
                 found.append(finding)
         return files.unwaived(found, lambda rel: content.get(rel) or store.read(rel))

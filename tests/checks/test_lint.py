@@ -203,7 +203,9 @@ def test_the_manual_lists_every_rule():
     assert re.findall(r"(?m)^\| `([a-z-]+)` \|", manual) == [*problem.ERRORS, *problem.WARNINGS]
 
 
-def test_a_link_from_the_projects_root_is_not_called_fixable(ws, put, repo):
+@pytest.mark.parametrize("how", ["fix", "staged"])
+def test_a_link_from_the_projects_root_is_not_called_fixable(ws, put, repo, git, how):
     put(repo / "docs/design.md", "x"), put("project.md", "- [design](docs/design.md) — the plan\n")
-    (problem,) = ws.lint(fix=True).problems
+    git("add", "-A")
+    (problem,) = ws.lint(**{how: True}).problems
     assert (problem.rule, problem.fixable) == ("dead-pointer", False)
