@@ -19,7 +19,6 @@ _HOOK_VARIABLES = (
 # A user's settings and variables that would change what git prints, or which paths it takes us to mean.
 _SETTINGS = (
     "core.quotePath=false",
-    "diff.autoRefreshIndex=true",
     "i18n.commitEncoding=UTF-8",
     "i18n.logOutputEncoding=UTF-8",
     "log.follow=false",

@@ -50,7 +50,7 @@ def commits_of(repo: Repo, paths: Iterable[str], prefix: str) -> dict[str, list[
 def _as_committed(repo: Repo, paths: list[str]) -> dict[str, str]:
     """Each path by its name in the last commit, since a move to the archive may not be committed yet."""
     options = ("-z", "--name-only", "--no-renames", "--diff-filter=D", "--relative", "HEAD", "--", ".")
-    gone = {posixpath.basename(path): path for path in repo.words("diff", *options, check=False)}
+    gone = {posixpath.basename(path): path for path in repo.words("diff-index", *options, check=False)}
     return {gone.pop(posixpath.basename(path), path): path for path in paths}
 
 

@@ -117,9 +117,11 @@ def changes(
 
 def changed_since(repo: Repo, commit: str) -> list[str] | None:
     """The files that differ between `commit` and the work tree; None if there is no such commit."""
-    options = ("--name-only", "--no-renames", "--relative", "-z", "--end-of-options")
-    status, out, _ = repo.call("diff", *options, commit, "--", ".")
-    return None if status else list(filter(None, out.decode("utf-8", "surrogateescape").split("\0")))
+    # `git diff` would lock and rewrite git's index. `--numstat` passes over a file that was only touched.
+    options = ("--numstat", "--no-renames", "--relative", "-z", "--end-of-options")
+    status, out, _ = repo.call("diff-index", *options, commit, "--", ".")
+    rows = out.decode("utf-8", "surrogateescape").split("\0")[:-1]
+    return None if status else [row.split("\t", 2)[2] for row in rows]
 
 
 def blame(repo: Repo, path: str) -> list[Commit]:

@@ -1,5 +1,7 @@
 """Git's answers must not depend on the user's settings, or on how the repository is stored."""
 
+import os
+
 import pytest
 
 from local_memory.errors import LocalMemoryError
@@ -27,6 +29,7 @@ def history(repo, git, commit):
     ids.append(Repo(repo).text("hash-object", "-wt", "commit", "--stdin", input=signed.encode()))
     git("reset", "-q", ids[-1])
     (repo / "code.py").write_bytes(b"1\n")
+    os.utime(repo / "m/still.md", (1, 1))  # touched, and the same
     return ids
 
 
@@ -73,7 +76,6 @@ def test_no_setting_or_variable_changes_an_answer(repo, home, history, monkeypat
     for case in [*SETTINGS, *VARIABLES]:
         lines = ["[{}]\n{}\n".format(*each.split(".", 1)) for each in SETTINGS.get(case, "").split()]
         (home / ".gitconfig").write_text(plain + "".join(lines))
-        (repo / "m/still.md").touch()
         with monkeypatch.context() as patch:
             if case in VARIABLES:
                 patch.setenv(*case.split("=", 1))
@@ -112,3 +114,10 @@ def test_a_cherry_pick_is_seen_in_other_kinds_of_repository(tmp_path, monkeypatc
     git("cherry-pick", ids[1], check=False)
     assert staging.is_integrating(git_dir)
     assert merges.operation(Repo(folder), git_dir)[:2] == ("cherry-pick", ids[1])
+
+
+def test_no_question_writes_gits_index(repo, history):
+    """Its lock would make a `git add` or `git commit` beside us fail."""
+    index = (repo / ".git/index").read_bytes()
+    assert answers(repo, history)["changed_since"] == ["copy.md", "old.md", "é.md"]
+    assert (repo / ".git/index").read_bytes() == index
