@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from local_memory.errors import LocalMemoryError
-from local_memory.store import layout
+from local_memory.store import layout, private
 
 _DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9¹²³]")
 _FILLERS = frozenset("a an the we our is are was be to of for in on at by and or that it its with".split())  # noqa: SIM905
@@ -40,8 +40,13 @@ def given(name: str, what: str = "name") -> str:
 
 
 def derive(description: str, taken: Callable[[str], bool] = lambda name: False) -> str:
-    """A short name from the words of `description`, numbered if need be so that it is not `taken`."""
-    text = unicodedata.normalize("NFC", description[:1000]).lower()
+    """A short name from the words of `description`, numbered if need be so that it is not `taken`.
+
+    A file's name travels further than its text, so it holds no private word and no secret.
+    """
+    from local_memory.store import secrets
+
+    text = unicodedata.normalize("NFC", secrets.mask(private.strip(description))[:1000]).lower()
     text = re.sub(r"(?<=\w)['’](?=\w)", "", text).replace("c++", "cpp").replace("c#", "csharp")
     words = "".join(c if _is_letter(c) else " " for c in text).split()
     if len("-".join(words)) > _DERIVED_LENGTH:

@@ -6,7 +6,7 @@ from typing import Any
 
 from local_memory.changes.plan import ChangeSet
 from local_memory.errors import LocalMemoryError
-from local_memory.store import edits, layout, names, private, topic
+from local_memory.store import edits, layout, names, topic
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.project import Project
 from local_memory.store.store import Store
@@ -82,7 +82,7 @@ def _name(changes: ChangeSet, store: Store, kind: str, description: str, chosen:
 
     if chosen is None:
         # The same words again are a mistake. Other words that shorten to the same name are not.
-        name = names.derive(private.strip(description))  # a file name travels further than its text
+        name = names.derive(description)
         twins = store.named(name, aliases=False)
         if not any(
             store.status(e) == "active" and names.fold(e.description) == names.fold(description)

@@ -146,3 +146,11 @@ def test_private_words_reach_no_derived_name_or_title(ws, put):
     assert ws.add("The key is <private>hush</private>", type="user").memory.name == "the-key-is"
     put("a.md", "Ask <private>hush</private> first.")
     assert ws.show("a").description == "Ask first."
+
+
+def test_a_secret_reaches_no_derived_name(ws, team):
+    key = "gh" + "p_" + "Zq8Lw3Rt7Yb2Nk5Vd9Hs4Jf6Gc1Xm0PaQ7eU"
+    name = ws.add(f"CI uses {key}", type="user").memory.name
+    assert name == "ci-uses-redacted-github-token"
+    ws.update(name, description="CI uses the token in the vault"), ws.share(name)
+    assert key.lower() not in (team / "project.md").read_text(encoding="utf-8").lower()
