@@ -26,10 +26,11 @@ def init(
     private: bool,
     dry_run: bool,
     label: str = "init",
+    clone_hooks: bool = False,
 ) -> list[Change]:
     """`hosts` says for each whether it gets hooks, and `hooks` whether git does.
 
-    `indexes` None keeps the repo's choice.
+    `indexes` None keeps the repo's choice. With `clone_hooks`, this clone gets git hooks even if the repo does not.
     """
     if indexes not in (None, "committed", "local"):
         raise invalid(f"Indexes are `committed` or `local`, not {indexes!r}.")
@@ -62,7 +63,7 @@ def init(
             if hooks:
                 scripts.plan(places, changes)
         clone = Clone(places)
-        clone.plan(changes, shims=shims, with_hooks=hooks)
+        clone.plan(changes, shims=shims, with_hooks=hooks or clone_hooks)
         shared.prune_emptied(places, changes)
         return clone
 

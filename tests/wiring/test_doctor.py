@@ -118,3 +118,17 @@ def test_a_sparse_checkout_is_told_what_to_add(ws, git, commit):
     hint = next(check.hint for check in ws.doctor().checks if check.name == "store")
     git(*hint.split("`")[1].split()[1:])
     assert set(faults(ws.doctor().checks)) == {"agents"}
+
+
+def test_a_repair_is_one_write_where_the_team_commits_no_scripts(ws, repo, snapshot, guarded):
+    ws.add("Deploys go out on Tuesdays")
+
+    def files():
+        return {path: data for path, data in snapshot(repo).items() if not str(path).endswith(".git/config")}
+
+    before = files()
+    foreseen = [change.diff for change in ws.doctor(fix=True, dry_run=True).changes]
+    assert [change.diff for change in ws.doctor(fix=True).changes] == foreseen
+    assert ws.undo().undone == "doctor --fix" and files() == before
+    ws.doctor(fix=True)
+    assert guarded() and not (repo / ".githooks").exists()

@@ -65,9 +65,8 @@ def repair(project: Project, *, dry_run: bool) -> list[Change]:
         private=private,
         dry_run=dry_run,
         label="doctor --fix",
+        clone_hooks=mode != "none",  # where the team commits no scripts, this clone has its own
     )
-    if before and not hooks and mode != "none":  # the team commits no scripts, so this clone has its own
-        changes += install.activate(project.afresh(), shims=None, dry_run=dry_run, anywhere=True)
     if before and not dry_run:
         clone.stage_executable_bits(project)
         if clone.blocks_pre_commit(before):
