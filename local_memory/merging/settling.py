@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from local_memory.changes.plan import ChangeSet
@@ -62,7 +63,14 @@ def choose(
         indexes += dead_links.in_indexes(origins, Trails(project, origins))
         others = [other for other in indexes if other.proposal.id != case.proposal.id]
         _apply_safe(changes, others)
-        case.apply(changes, picked, written and Given(project, changes, case.store).text(written))
+        try:
+            case.apply(changes, picked, written and Given(project, changes, case.store).text(written))
+        except LocalMemoryError as error:
+            if error.code == "unreadable" and (first := _in_the_way(project, case, error.message)):
+                message = f"That choice changes {first.paths[0]}, which has a conflict of its own."
+                hint = f"Settle that first: `local-memory merge {first.proposal.id}`."
+                raise LocalMemoryError("refused", message, hint) from None
+            raise
         changes.syncs.add(case.store.scope)
         return [case, *others]
 
@@ -96,6 +104,12 @@ def lookup(project: Project, wanted: str) -> Case:
         message = f"There is no proposal {wanted!r}: it is settled, or its text has changed."
         raise LocalMemoryError("not-found", message, "Run `local-memory merge` for the list.")
     return about[0]
+
+
+def _in_the_way(project: Project, case: Case, message: str) -> Case | None:
+    """The other conflict whose file `message` is about."""
+    others = (other for other in detection.blocking(project) if other.proposal.id != case.proposal.id)
+    return next((other for other in others if other.paths and str(Path(other.paths[0])) in message), None)
 
 
 def _apply_safe(changes: ChangeSet, cases: list[Case]) -> None:

@@ -10,6 +10,8 @@ from local_memory.merging.origins import Origins
 from local_memory.store import fields
 from local_memory.text import split_lines
 
+_NESTED = "\n<<<<<<<< "  # git makes inner markers one longer
+
 
 class Versions(NamedTuple):
     base: str
@@ -33,6 +35,12 @@ def read(origins: Origins, rel: str) -> Versions | None:
         untouched = OURS in stages and THEIRS in stages and text == stages[OURS]
         return Versions(stages.get(BASE, ""), text, stages[THEIRS], None) if untouched else None
     ours, theirs, shown = (_with_side(text, hunks, side) for side in ("ours", "theirs", "base"))
+    if stages and BASE not in stages:
+        # A file that was moved here may bring a conflict along, which git also leaves at its other new path.
+        ours, theirs = (
+            _with_side(one, markers.find(one), side) if _NESTED in one else one
+            for one, side in ((ours, "ours"), (theirs, "theirs"))
+        )
     if BASE in stages:
         return Versions(stages[BASE], ours, theirs, hunks[0])
     if all(hunk.base is not None for hunk in hunks) or (OURS in stages and THEIRS in stages):

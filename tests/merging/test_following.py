@@ -2,7 +2,9 @@
 
 import pytest
 
+from local_memory import LocalMemoryError
 from local_memory.merging.report import after_pull
+from local_memory.store.edits import today
 
 JOINS = [("merge", "topic"), ("rebase", "main"), ("merge", "--squash", "topic"), ("cherry-pick", "topic")]
 LINKS = "See [gateway](gateway.md#port), [[Gateway|it]] and [[unwritten]]."
@@ -103,6 +105,7 @@ def test_a_move_to_a_name_that_the_other_side_used_can_be_settled(diverge, ws, g
         ws.add("Who is on call", name="proxy", body="Ask in the channel.\n" * 20)
 
     diverge(rename, move_and_reuse, driver=driver)
+    assert "Each side added a memory called proxy." in [proposal.summary for proposal in ws.merge_proposals()]
     while proposals := ws.merge_proposals():
         ws.merge(proposals[0].id, proposals[0].choices[0])
     assert not git("ls-files", "--unmerged")
@@ -123,3 +126,24 @@ def test_a_field_of_the_side_that_superseded_is_not_overwritten(diverge, ws, put
     with open(ws.show("gateway").path) as file:
         assert "owner: Network\n" in (kept := file.read())
     assert "# or: owner: Platform\n" in kept
+
+
+def test_a_choice_that_needs_a_conflicted_file_says_what_to_settle_first(diverge, ws, text):
+    def supersede():
+        ws.supersede("gateway", by="other")
+        ws.update("other", description="Mine")
+
+    def edit():
+        ws.update("gateway", append="- Logs go to syslog.")
+        ws.update("other", description="Yours")
+
+    body = "".join(f"- Rule {number} holds here.\n" for number in range(20))
+    diverge(supersede, edit, base=text(body, more=f"last-updated: {today()}\n"))
+    ws.merge_safe()
+    kinds = {proposal.kind: proposal.id for proposal in ws.merge_proposals()}
+    with pytest.raises(LocalMemoryError) as refused:
+        ws.merge(kinds["orphaned-edit"], "other")
+    assert kinds["contradiction"] in refused.value.hint
+    ws.merge(kinds["contradiction"], "ours")
+    ws.merge("gateway", "other")
+    assert "syslog" in ws.show("other").body

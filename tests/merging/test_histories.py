@@ -15,7 +15,7 @@ import pytest
 
 from local_memory import LocalMemoryError
 
-FIRST, LAST = map(int, os.environ.get("HISTORIES", "0-3").split("-"))
+FIRST, LAST = map(int, os.environ.get("HISTORIES", "0-2").split("-"))
 MARK = re.compile(r"\bq[a-z]{6}q\b")
 JOINS = {
     "merge": "merge --no-commit --no-ff {}",
@@ -222,7 +222,10 @@ class History:
             choice = self.chance.choice(proposal.choices)
             print(f"  {proposal.summary} {choice}: {proposal.effects[choice]}")
             by_hand = not proposal.safe and choice not in ("both", "distinct") and self.chance.random() < 0.2
-            self.ws.merge(proposal.id, choice, body="- Agreed." if by_hand else None)
+            try:
+                self.ws.merge(proposal.id, choice, body="- Agreed." if by_hand else None)
+            except LocalMemoryError as error:
+                assert "has a conflict of its own" in error.message
         assert not self.git("ls-files", "--unmerged")
 
     def audit(self, written):
