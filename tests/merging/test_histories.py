@@ -226,7 +226,9 @@ class History:
                 self.ws.merge(proposal.id, choice, body="- Agreed." if by_hand else None)
             except LocalMemoryError as error:
                 assert "has a conflict of its own" in error.message
-        assert not self.git("ls-files", "--unmerged")
+        for path in self.git("diff", "--name-only", "--diff-filter=U").splitlines():
+            assert any(f"{path} has no markers left" in note for note in self.notes)
+            self.git("add", path)
 
     def audit(self, written):
         # A pointer's removal beats its new summary, which is then printed.
