@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from local_memory.changes.plan import ChangeSet
-from local_memory.merging import case
+from local_memory.merging import case, waiting
 from local_memory.merging.case import Case
 from local_memory.merging.origins import Origins
 from local_memory.merging.proposal import Proposal, Side, short_hash
@@ -26,9 +26,12 @@ def find(project: Project, origins: Origins) -> Iterator[Case]:
 
 def in_indexes(origins: Origins, trails: Trails) -> Iterator[Case]:
     """A sync removes a dead pointer, which is right unless its summary says something of its own."""
+    if not origins.repo:
+        return
     store = origins.store
-    for name in layout.TEAM_INDEXES if origins.repo else ():
-        if name in origins.unmerged or b"<<<<<<<" in (store.read(name) or b""):
+    marked = waiting.suspects(store)
+    for name in layout.TEAM_INDEXES:
+        if name in origins.unmerged or name in marked:
             continue
         lines = store.lines(name)
         dead = [line for line in lines if line.plain and not store.matching(layout.stem(line.target))]
