@@ -11,14 +11,15 @@ from local_memory.git import Repo, commits, staging
 from local_memory.git.files import blobs
 from local_memory.store import cache, layout
 from local_memory.store.entry import make_entry
-from local_memory.store.names import fold
+from local_memory.store.names import key
 from local_memory.store.places import cache_folder
 
 ChainMap = dict[str, set[str]]  # for each file that holds a link: its own names, and those that it links to
 
 
-def key(name: str) -> str:
-    return fold(name.removesuffix(".md")).rpartition("/")[2]
+def stem(name: str) -> str:
+    """A name or a file's path, as the map spells it."""
+    return key(name.removesuffix(".md"))
 
 
 def names(rel: str, data: bytes) -> set[str]:
@@ -30,19 +31,18 @@ def names(rel: str, data: bytes) -> set[str]:
     except LocalMemoryError:
         return set()
     others = (*entry.supersedes, *entry.superseded_by)
-    return {key(name) for name in (entry.name, entry.alias, *others) if name} if others else set()
+    return {stem(name) for name in (entry.name, entry.alias, *others) if name} if others else set()
 
 
 def at_head(repo: Repo, root: str, staged: set[str]) -> ChainMap:
     """For the store at `root`, in which the files `staged` differ from HEAD."""
-    head, path = (
-        commits.find(repo, "HEAD"),
-        os.path.join(cache_folder(os.path.join(repo.folder, root)), "chains"),
-    )
+    if not (head := commits.find(repo, "HEAD")):
+        return {}
+    path = os.path.join(cache_folder(os.path.join(repo.folder, root)), "chains")
     known: ChainMap
     commit, known = cache.load(path) or ("", {})
-    if not head or head == commit:
-        return known if head else {}
+    if head == commit:
+        return known
     differing = staging.between(repo, commit, head, root) if commit else None
     if differing is None:
         known, differing = {}, [*staging.mentioning(repo, root, "supersede"), *(root + rel for rel in staged)]

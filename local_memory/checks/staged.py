@@ -52,6 +52,11 @@ def changed_stores(repo: Repo, since: str | None) -> dict[str, set[str]]:
     return found
 
 
+def project_folder(repo: Repo, root: str) -> str:
+    """The folder whose team store is at `root`, one of `changed_stores`."""
+    return os.path.join(repo.folder, root.removesuffix(_STORE) if root.endswith(_STORE) else "")
+
+
 class _Commit:
     """The commit at hand, for the store at `root`, where it changes the files `rels`."""
 
@@ -62,9 +67,8 @@ class _Commit:
         self.rels = rels
         self.others = staging.other_parents(git_dir)
         self.settled: set[bytes] = set()
-        self.linked: set[str] = (
-            set()
-        )  # the names in chains that matter; a parent is asked about the same ones
+        # The names in the chains that matter. A parent is asked about the same ones.
+        self.linked: set[str] = set()
 
     def brings(self) -> list[Finding]:
         found = self._findings(staging.INDEX, self.rels)
@@ -89,10 +93,7 @@ class _Commit:
         found += store_rules.collisions(present)
         found += store_rules.cycles(store, store_rules.successors_within(store))
         found += store_rules.dangling(store, [])
-        project = self.root.removesuffix(_STORE) if self.root.endswith(_STORE) else ""
-        for finding in index_rules.check(
-            store, disposable=True, root=os.path.join(self.repo.folder, project)
-        ):
+        for finding in index_rules.check(store, disposable=True, root=project_folder(self.repo, self.root)):
             if finding.rule != "missing-pointer" or finding.rel in rels:
                 found.append(finding)
         return files.unwaived(found, lambda rel: content.get(rel) or store.read(rel))
@@ -154,7 +155,7 @@ def _chain_names(content: dict[str, bytes]) -> set[str]:
 
 def _called(rels: set[str], names: set[str]) -> set[str]:
     """Those of `rels` whose file has one of the `names`."""
-    stems = set(map(chain_map.key, names))
+    stems = set(map(chain_map.stem, names))
     return {rel for rel in rels if fold(layout.stem(rel)) in stems} if stems else set()
 
 

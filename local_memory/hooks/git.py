@@ -56,7 +56,7 @@ def _pre_commit(places: Places) -> int:
 
 def _after_update(top: str, since: str, *, report: bool) -> None:
     from local_memory import writing
-    from local_memory.checks.staged import changed_stores
+    from local_memory.checks.staged import changed_stores, project_folder
     from local_memory.git import commits
     from local_memory.store.project import Project
     from local_memory.wiring import local_indexes
@@ -64,10 +64,9 @@ def _after_update(top: str, since: str, *, report: bool) -> None:
     repo = Repo(top)
     commit = commits.find(repo, since)
     for root in changed_stores(repo, commit or since):
-        holder = root.removesuffix(".claude/memory/") if root.endswith(".claude/memory/") else ""
         if not os.path.isdir(os.path.join(top, root)):
             continue
-        project = Project(Places(os.path.join(top, holder)))
+        project = Project(Places(project_folder(repo, root)))
         if not project.settings.readonly and local_indexes.in_force(project):
             writing.sync(project, [project.team], wait=5)
         if report and commit:

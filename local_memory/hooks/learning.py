@@ -72,9 +72,8 @@ def _pass_signals(event: Event, reply: Reply) -> None:
     me = board.identity(event.places, None, conversation=event.session)
     try:
         waiting = signals.waiting(event.places, me)
-    except (
-        LocalMemoryError
-    ):  # `signal read` tells of a damaged file; it must not cost every prompt its recall
+    except LocalMemoryError:
+        # `signal read` tells of a damaged file. It must not cost every prompt its recall.
         return
     for signal in waiting:
         is_own = bool(event.session) and signal.sender in (me, event.session)

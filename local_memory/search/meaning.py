@@ -71,7 +71,8 @@ def closest(
     model = _model(project, download=wait) if stores else None
     if model is None:
         return None
-    question, is_telling = model.embed([_gist(text)]), _is_english(_gist(text)) or model.is_multilingual
+    gist = _gist(text)
+    question, is_telling = model.embed([gist]), _is_english(gist) or model.is_multilingual
     found = []
     for store in stores:
         file, entries = _vectors(project, store, model, wait=wait, progress=progress)

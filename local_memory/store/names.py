@@ -18,6 +18,11 @@ def fold(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
 
 
+def key(name: str) -> str:
+    """What every way to name one memory has in common: the last part of `scope/folder/name`, folded."""
+    return fold(name).rpartition("/")[2]
+
+
 def given(name: str, what: str = "name") -> str:
     """A name that a person chose, in kebab-case. Refuses one that cannot be a file's."""
     plain = re.sub(r"(?i)\.md$", "", unicodedata.normalize("NFC", name.strip()))

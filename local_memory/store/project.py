@@ -10,7 +10,7 @@ from local_memory.folders import located, relative, within
 from local_memory.store import broken, layout, values
 from local_memory.store.dates import Dates
 from local_memory.store.entry import Entry
-from local_memory.store.names import fold
+from local_memory.store.names import fold, key
 from local_memory.store.places import Places
 from local_memory.store.store import Store
 
@@ -144,7 +144,7 @@ class Project:
     def _unknown(self, name: str) -> LocalMemoryError:
         from difflib import get_close_matches
 
-        wanted = fold(values.to_name(name)).rpartition("/")[2][:200]
+        wanted = key(values.to_name(name))[:200]
         for store in self.own:
             for rel, reason in store.files.skipped.items():
                 if fold(layout.stem(rel)) == wanted:

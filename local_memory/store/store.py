@@ -7,7 +7,7 @@ from pathlib import Path
 
 from local_memory.errors import LocalMemoryError
 from local_memory.folders import within
-from local_memory.store import catalog, edits, frontmatter, layout, links, pointers, topic
+from local_memory.store import catalog, edits, frontmatter, layout, links, names, pointers, topic
 from local_memory.store.entry import Entry, make_entry
 from local_memory.store.names import fold
 from local_memory.store.places import cache_folder
@@ -219,7 +219,7 @@ class Store:
 
         def fit(entry: Entry) -> tuple[bool, ...]:
             answers = entry.superseded_by if older else entry.supersedes
-            mutual = any(fold(other).rpartition("/")[2] == fold(source.name) for other in answers)
+            mutual = any(names.key(other) == fold(source.name) for other in answers)
             return mutual, entry.archived == older, entry.rel.split("/")[0] == source.rel.split("/")[0]
 
         others = [entry for entry in self.named(name) if entry.id != source.id]
@@ -240,7 +240,7 @@ class Store:
         found: dict[str, list[Entry]] = {}
         for entry in self.entries.values():
             for name in entry.superseded_by:
-                found.setdefault(fold(name).rpartition("/")[2], []).append(entry)
+                found.setdefault(names.key(name), []).append(entry)
         return found
 
     def naming_successor(self, name: str) -> list[Entry]:

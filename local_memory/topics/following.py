@@ -12,7 +12,7 @@ from local_memory.indexes.wording import summary_of
 from local_memory.store import chains, layout, links, private
 from local_memory.store.entry import Entry
 from local_memory.store.links import Link
-from local_memory.store.names import fold
+from local_memory.store.names import fold, key
 from local_memory.store.project import Project
 from local_memory.store.store import Store
 from local_memory.text import decode, encode
@@ -165,7 +165,7 @@ class Follower:
                     planned.rename_in(self.project, self.changes, other, field, stale, self.name)
 
     def _means_it(self, other: Entry, field: str, name: str) -> bool:
-        if fold(name).rpartition("/")[2] != fold(self.old.name):
+        if key(name) != fold(self.old.name):
             return False
         meant = chains.meant(self.project, other, name, older=field == "supersedes")
         return meant is not None and meant.id == self.entry.id

@@ -64,9 +64,7 @@ def _standard_links(item: Item, path: str, paths: dict[tuple[str, str], str]) ->
     """The body with wikilinks, which the format does not have, as Markdown links."""
     body, parts, at = item.body, [], 0
     for link in links.find(body):
-        key = (
-            "[[" + fold(link.target).rpartition("/")[2] if link.wiki else links.resolve(item.rel, link.target)
-        )
+        key = "[[" + names.key(link.target) if link.wiki else links.resolve(item.rel, link.target)
         target = paths.get((item.memory.scope, key))
         if target and link.wiki and (end := _WIKI_END.match(body, link.end)):
             parts += [body[at : link.start - 2], f"[{end[2] or link.target}]({links.between(path, target)})"]
